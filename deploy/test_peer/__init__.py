@@ -6,7 +6,6 @@ protocol cannot hide by being on both ends of the wire.
 `server` listens and records, `envelope` and `request` send, `conformance` judges what was heard.
 """
 
-DOMAIN = "peer.test"
 VERSION = "0.2"
 DESCRIPTOR_PATH = "/.well-known/webmail-federation"
 INBOUND_PATH = "/api/v1/federation/inbound"

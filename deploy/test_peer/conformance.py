@@ -6,7 +6,7 @@ import re
 from base64 import b64decode
 from collections.abc import Iterator
 
-from . import DOMAIN, INBOUND_PATH, VERSION
+from . import INBOUND_PATH, VERSION
 from .envelope import domain_of
 from .signature import is_signed_by
 
@@ -29,10 +29,12 @@ def descriptor_faults(descriptor: dict, domain: str) -> list[str]:
     return _broken(_descriptor_rules(descriptor, domain))
 
 
-def request_faults(path: str, headers: dict[str, str], body: bytes, public_key: str) -> list[str]:
-    """The rules that one request to the test peer broke, given its Origin's published key."""
+def request_faults(received: dict, public_key: str) -> list[str]:
+    """The rules that one recorded request broke, given its Origin's published key."""
+    to, path, headers = received["to"], received["path"], received["headers"]
+    body = received["body"].encode()
     return _broken(_transfer_rules(path, headers, body, public_key)) or _broken(
-        _envelope_rules(json.loads(body), headers["x-federation-sender"])
+        _envelope_rules(json.loads(body), headers["x-federation-sender"], to)
     )
 
 
@@ -53,7 +55,7 @@ def _transfer_rules(path: str, headers: dict[str, str], body: bytes, public_key:
     yield "6.2: signed with the published key", is_signed_by(public_key, headers, body)
 
 
-def _envelope_rules(envelope: dict, sender: str) -> Rules:
+def _envelope_rules(envelope: dict, sender: str, to: str) -> Rules:
     thread, message, recipients = envelope["thread"], envelope["message"], envelope["recipients"]
     ids = [envelope["envelope_id"], message["federation_id"]]
     times = [envelope["origin_sent_at"], message["sent_at"]]
@@ -61,12 +63,12 @@ def _envelope_rules(envelope: dict, sender: str) -> Rules:
     yield "5.2: version is the header's", envelope["version"] == VERSION
     yield "5.3: origin_domain is the sender", envelope["origin_domain"] == sender
     yield "5.3: the author is on the Origin", domain_of(message["sender_email"]) == sender
-    yield "5.3: destination_domain is sent", envelope.get("destination_domain") == DOMAIN
+    yield "5.3: destination_domain is sent", envelope.get("destination_domain") == to
     yield "5.3: ids are version 7 UUIDs", all(_is(UUID7, each) for each in ids)
     yield "5.3: timestamps have milliseconds", all(_is(TIMESTAMP, each) for each in times)
     yield "5.3: in_reply_to is the thread", thread["in_reply_to"] in (None, thread["federation_id"])
     yield "5.3: nobody is both gone and a member", gone.isdisjoint(thread.get("members", []))
-    yield "5.3: recipients are on the Destination", {*map(domain_of, recipients)} == {DOMAIN}
+    yield "5.3: recipients are on the Destination", {*map(domain_of, recipients)} == {to}
     yield "5.6: a notice has a body", bool(message["body"]) or not message.get("notice")
     for file in envelope["attachments"]:
         content = b64decode(file["data"], validate=True)

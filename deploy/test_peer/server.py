@@ -1,7 +1,10 @@
 """The listening half: publishes a descriptor, accepts mail, and records every request.
 
-    GET /control/received?containing=TEXT   the recorded requests whose body has that text
-    PUT /control/descriptor                 fields to publish over the usual ones; {} resets
+It answers as whichever name it is asked for, so each story has a peer of its own.
+
+    GET /control/seed              the private key, with which the steps sign as the peer
+    GET /control/NAME/received     the requests that NAME was sent
+    PUT /control/NAME/descriptor   fields that NAME publishes over the usual ones
 
 Every address here exists, except those that start with "nobody". Signatures are not checked on
 arrival: the stories pass each recorded request to `conformance`, which can say what was wrong.
@@ -12,7 +15,7 @@ import json
 from aiohttp import web
 from nacl.signing import SigningKey
 
-from . import DESCRIPTOR_PATH, DOMAIN, INBOUND_PATH, VERSION
+from . import DESCRIPTOR_PATH, INBOUND_PATH, VERSION
 from .signature import public_key
 
 MAX_ENVELOPE_BYTES = 10 * 1024 * 1024
@@ -20,8 +23,9 @@ MAX_ENVELOPE_BYTES = 10 * 1024 * 1024
 
 class Peer:
     def __init__(self, key: SigningKey) -> None:
-        self.descriptor = {"domain": DOMAIN, "public_key": public_key(key), "versions": [VERSION]}
-        self.overrides: dict = {}
+        self.key = key
+        self.descriptor = {"public_key": public_key(key), "versions": [VERSION]}
+        self.overrides: dict[str, dict] = {}
         self.received: list[dict] = []
 
     def application(self) -> web.Application:
@@ -30,31 +34,41 @@ class Peer:
             [
                 web.get("/healthz", self.describe),
                 web.get(DESCRIPTOR_PATH, self.describe),
-                web.get("/control/received", self.list_received),
-                web.put("/control/descriptor", self.override_descriptor),
+                web.get("/control/seed", self.reveal_seed),
+                web.get("/control/{name}/received", self.list_received),
+                web.put("/control/{name}/descriptor", self.override_descriptor),
                 web.post("/{path:.*}", self.receive),
             ]
         )
         return application
 
-    async def describe(self, _: web.Request) -> web.Response:
-        return web.json_response(self.descriptor | self.overrides)
+    async def describe(self, request: web.Request) -> web.Response:
+        name = _name_asked_for(request)
+        return web.json_response({"domain": name} | self.descriptor | self.overrides.get(name, {}))
+
+    async def reveal_seed(self, _: web.Request) -> web.Response:
+        return web.Response(body=bytes(self.key))
 
     async def override_descriptor(self, request: web.Request) -> web.Response:
-        self.overrides = await request.json()
+        self.overrides[request.match_info["name"]] = await request.json()
         return web.Response(status=204)
 
     async def list_received(self, request: web.Request) -> web.Response:
-        text = request.query.get("containing", "")
-        return web.json_response([each for each in self.received if text in each["body"]])
+        name = request.match_info["name"]
+        return web.json_response([each for each in self.received if each["to"] == name])
 
     async def receive(self, request: web.Request) -> web.Response:
         body = (await request.read()).decode()
         headers = {name.lower(): value for name, value in request.headers.items()}
-        self.received.append({"path": request.path, "headers": headers, "body": body})
+        to = _name_asked_for(request)
+        self.received.append({"to": to, "path": request.path, "headers": headers, "body": body})
         if request.path != INBOUND_PATH:
             raise web.HTTPNotFound
         return _answer(json.loads(body))
+
+
+def _name_asked_for(request: web.Request) -> str:
+    return request.url.host.removeprefix("webmail.")
 
 
 def _answer(envelope: dict) -> web.Response:
