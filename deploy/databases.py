@@ -1,17 +1,33 @@
 """Makes and drops databases on the stack's PostgreSQL server."""
 
-import psycopg
-from psycopg import sql
+import time
+from typing import Any
+
+PATIENCE_SECONDS = 120
 
 
 def create_database(server_url: str, name: str) -> str:
     """Makes the database unless it exists, and gives its URL."""
-    with psycopg.connect(server_url, autocommit=True) as server:
+    with _connect(server_url) as server:
         if not server.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
-            server.execute(sql.SQL("CREATE DATABASE {}").format(sql.Identifier(name)))
+            server.execute(f'CREATE DATABASE "{name}"')
     return f"{server_url.rsplit('/', 1)[0]}/{name}"
 
 
 def drop_database(server_url: str, name: str) -> None:
-    with psycopg.connect(server_url, autocommit=True) as server:
-        server.execute(sql.SQL("DROP DATABASE {} WITH (FORCE)").format(sql.Identifier(name)))
+    with _connect(server_url) as server:
+        server.execute(f'DROP DATABASE "{name}" WITH (FORCE)')
+
+
+def _connect(url: str) -> Any:
+    """Waits for a server that is still starting."""
+    import psycopg  # Slow to load, and most runs never need it.
+
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while True:
+        try:
+            return psycopg.connect(url, autocommit=True)
+        except psycopg.OperationalError:
+            if time.monotonic() > deadline:
+                raise
+            time.sleep(0.1)

@@ -5,7 +5,6 @@ a Domain, changes its settings or moves the clock belongs in a `@serial` story.
 """
 
 import base64
-import ssl
 import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -22,11 +21,13 @@ from deploy.databases import create_database, drop_database
 
 from .clock import Clock
 from .mail import MailSink
-from .proxy import FaultProxy
+from .plain_http import plain_client
+from .proxy import FaultProxy, client_through_proxy
 
 Part = Literal["api", "worker"]
 PARTS: tuple[Part, ...] = ("api", "worker")
 PATIENCE_SECONDS = 180
+GRACE_SECONDS = 20  # From a polite stop to SIGKILL.
 
 
 class StackError(Exception):
@@ -76,11 +77,15 @@ class Domain(ABC):
 
     def start(self, *parts: Part) -> None:
         """Starts whichever of the parts is not running, and waits until the API answers."""
+        self.launch(*parts)
+        if "api" in (parts or PARTS):
+            self.wait_until_ready()
+
+    def launch(self, *parts: Part) -> None:
+        """`start` without the waiting."""
         for part in parts or PARTS:
             if not self.is_running(part):
                 self._launch(part)
-        if "api" in (parts or PARTS):
-            self.wait_until_ready()
 
     def restart(self) -> None:
         self.stop()
@@ -170,7 +175,11 @@ class Stack:
     mail: MailSink
     peer_url: str  # The test peer over plain HTTP, for scripting it.
     proxy_address: str  # host:port, where the proxy ends TLS for every webmail.* host.
+    process_folder: Path  # Where the runner keeps track of the processes that it starts.
     postgres: Callable[[], str]  # Starts the server if need be, and gives a superuser's URL.
+    check_services: Callable[
+        [], None
+    ]  # Raises, with its log, if the proxy, sink or peer has exited.
 
     @property
     def clock(self) -> Clock:
@@ -187,19 +196,7 @@ class Stack:
 
     def federation_client(self) -> httpx.Client:
         """A client whose requests to https://webmail.NAME go through the proxy, over real TLS."""
-        host, port = self.proxy_address.rsplit(":", 1)
-
-        def route(request: httpx.Request) -> None:
-            request.extensions["sni_hostname"] = request.url.host
-            request.url = request.url.copy_with(host=host, port=int(port))
-
-        return httpx.Client(
-            verify=ssl.create_default_context(cafile=self.ca_file),
-            event_hooks={"request": [route]},
-            limits=httpx.Limits(max_keepalive_connections=0),
-            timeout=60,
-            trust_env=False,
-        )
+        return client_through_proxy(self.proxy_address, self.ca_file)
 
     @contextmanager
     def empty_postgres_database(self) -> Iterator[str]:
@@ -214,20 +211,27 @@ class Stack:
     def log_tails(self, lines: int = 15) -> str:
         return "\n".join(domain.log_tail(lines) for domain in self.domains.values())
 
-    def restore(self) -> None:
-        """Undoes what a killed run left: armed faults, overrides and stopped Domains."""
-        for url in (self.proxy.url, self.mail.url, self.peer_url):
-            wait_for(lambda url=url: answers(f"{url}/healthz"), f"{url} to answer")
-        self.proxy.disarm_all()
+    def make_ready(self) -> None:
+        """Waits for everything, and undoes what a killed run left: faults, overrides, outages."""
         for domain in self.domains.values():
             if self.control.drop_overrides(domain.name):
                 domain.stop()
-            domain.start()
+            domain.launch()
+        wait_for(self._services_answer, "the proxy, the mail sink and the test peer")
+        self.proxy.disarm_all()
+        for domain in self.domains.values():
+            domain.wait_until_ready()
+
+    def _services_answer(self) -> bool:
+        self.check_services()
+        urls = (self.proxy.url, self.mail.url, self.peer_url)
+        return all(answers(f"{url}/healthz") for url in urls)
 
 
 def answers(url: str, any_status: bool = False) -> bool:
     try:
-        return httpx.get(url, trust_env=False, verify=False).is_success or any_status
+        with plain_client() as client:
+            return client.get(url).is_success or any_status
     except httpx.TransportError:
         return False
 
@@ -237,4 +241,4 @@ def wait_for(condition: Callable[[], object], what: str) -> None:
     while not condition():
         if time.monotonic() > deadline:
             raise StackError(f"Waited {PATIENCE_SECONDS} seconds for {what}.")
-        time.sleep(0.05)
+        time.sleep(0.1)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-import httpx
+from .plain_http import plain_client
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Email:
 class MailSink:
     def __init__(self, url: str) -> None:
         self.url = url
-        self._http = httpx.Client(base_url=url, timeout=60, trust_env=False)
+        self._http = plain_client(url)
 
     def messages(self, to: str = "", containing: str = "", after: int = 0) -> list[Email]:
         """Oldest first. `containing` looks everywhere, decoded; `after` is an email's number."""

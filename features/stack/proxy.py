@@ -1,16 +1,21 @@
 """Arms the fault proxy, and reads what passed through it."""
 
+import ssl
+from collections import defaultdict
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Literal
 
 import httpx
+
+from .plain_http import plain_client
 
 Action = Literal["refuse", "lose_answer", "delay", "hang", "duplicate"]
 
 
 @dataclass(frozen=True)
 class Exchange:
-    """One request that the proxy received."""
+    """One request between Domains: for a descriptor, or to a federation or Registrar path."""
 
     number: int
     at: float  # By the stack's clock, in seconds since 1970.
@@ -29,7 +34,7 @@ class Exchange:
 class FaultProxy:
     def __init__(self, url: str) -> None:
         self.url = url
-        self._http = httpx.Client(base_url=url, timeout=60, trust_env=False)
+        self._http = plain_client(url)
 
     def arm(self, action: Action, to: str, **fault: Any) -> str:
         """Arms a fault on requests to a Domain, and returns its id.
@@ -68,3 +73,31 @@ class FaultProxy:
         query = {"to": to, "after": after, **scope}
         found = self._http.get("/exchanges", params=query).raise_for_status().json()
         return [Exchange(**exchange) for exchange in found["items"]]
+
+
+def client_through_proxy(address: str, ca_file: Path) -> httpx.Client:
+    return httpx.Client(transport=_ThroughProxy(address, ca_file), timeout=60, trust_env=False)
+
+
+class _ThroughProxy(httpx.BaseTransport):
+    """Connects to the proxy whatever the URL says, and verifies it as the URL's host."""
+
+    def __init__(self, address: str, ca_file: Path) -> None:
+        self._address = httpx.URL(f"https://{address}")
+        trusted = ssl.create_default_context(cafile=ca_file)
+        # A pool for each host, since a connection has been verified for one host only.
+        self._pools = defaultdict(lambda: httpx.HTTPTransport(verify=trusted))
+
+    def handle_request(self, request: httpx.Request) -> httpx.Response:
+        routed = httpx.Request(
+            request.method,
+            request.url.copy_with(host=self._address.host, port=self._address.port),
+            headers=request.headers,
+            stream=request.stream,
+            extensions={**request.extensions, "sni_hostname": request.url.raw_host.decode()},
+        )
+        return self._pools[request.url.host].handle_request(routed)
+
+    def close(self) -> None:
+        for pool in self._pools.values():
+            pool.close()
