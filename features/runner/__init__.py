@@ -1,0 +1,1 @@
+"""What up.sh, run.sh, down.sh and check.sh do."""
