@@ -35,7 +35,9 @@ services:
       target: stack
       args:
         BASE_IMAGE: ${BASE_IMAGE:-python:3.13-slim}
-    command: python -m deploy.setup ${DATABASE:-sqlite}
+    command: >-
+      python -m deploy.setup ${DATABASE:-sqlite} ${PORT_103MAIL:-8001} ${PORT_EXAMPLE:-8002}
+      ${PORT_MAIL_ACME:-8003} ${PORT_ACME:-8004} ${PORT_REGISTRAR:-8005}
     depends_on: [postgres]
     volumes:
       - control:/control

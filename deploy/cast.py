@@ -15,6 +15,10 @@ class CastDomain:
     registrar: str = REGISTRARS[0]
     mails_by_smtp: bool = False
 
+    def public_url(self, port: int) -> str:
+        """Browsers resolve *.localhost themselves, and treat it as secure without a certificate."""
+        return f"http://{self.nickname}.localhost:{port}"
+
     def registrar_settings(self) -> dict[str, object]:
         if self.name in REGISTRARS:
             return {"registrar": True, "registrar_peers": _registrars_but(self.name)}

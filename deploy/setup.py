@@ -7,6 +7,7 @@ is kept, so a stack that was stopped comes back with its data.
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -33,6 +34,7 @@ class Wiring:
 
     control: ControlFolder
     homes: Path
+    ports: Mapping[str, int]  # By nickname: where a browser on this machine finds each Domain.
     proxy: str
     sns: str
     smtp: str
@@ -74,6 +76,7 @@ def _variables(domain: CastDomain, wiring: Wiring) -> dict[str, str | None]:
         # A folder each, because stored files belong to the database that lists them.
         "data_dir": str(wiring.homes / domain.nickname / ("postgres" if postgres else "sqlite")),
         "database_url": postgres and create_database(postgres, domain.name.replace(".", "_")),
+        "public_url": domain.public_url(wiring.ports[domain.nickname]),
         "ca_file": str(wiring.control.ca_file),
         "connect_to": {"*": wiring.proxy},
         "clock_offset_file": str(wiring.control.clock_file),
@@ -104,16 +107,16 @@ def _initialize(control: ControlFolder, domain: CastDomain) -> None:
         raise SetupFailed(f"`threadpost {arguments[0]}` failed for {domain.name}:\n{done.stderr}")
 
 
-def main(database: str) -> None:
+def main(database: str, *public_ports: str) -> None:
     control = ControlFolder(Path("/control"))
     prepare_control_folder(control)
     for folder in (control.path, control.clock_file.parent):
         folder.chmod(0o777)  # The runner writes here, as whichever user called it.
+    ports = {cast.nickname: int(port) for cast, port in zip(DOMAINS, public_ports, strict=True)}
     postgres = COMPOSE_POSTGRES if database == "postgres" else None
-    prepare_domains(
-        Wiring(control, Path("/homes"), "proxy:8443", "sink:4566", "sink:2525", postgres)
-    )
+    services = ("proxy:8443", "sink:4566", "sink:2525", postgres)
+    prepare_domains(Wiring(control, Path("/homes"), ports, *services))
 
 
 if __name__ == "__main__":
-    main(sys.argv[1])
+    main(*sys.argv[1:])

@@ -11,5 +11,5 @@ try:
     sys.exit(import_module(f"features.runner.{command}").main(arguments))
 except StackError as error:
     sys.exit(str(error))
-except KeyboardInterrupt:
+except (KeyboardInterrupt, BrokenPipeError):
     sys.exit(130)

@@ -12,7 +12,7 @@ def main(arguments: list[str]) -> int:
     print(f"\nSign in with the password {PASSWORD}\n")
     for cast in DOMAINS:
         addresses = [add_account(stack.domain(cast.name), person) for person in cast.people]
-        url = f"http://{cast.nickname}.localhost:{ports[cast.nickname]}"
+        url = cast.public_url(ports[cast.nickname])
         print(f"  {url:34}{'  '.join(addresses)}")
     print("\nAdmin APIs and their tokens\n")
     for cast in DOMAINS:

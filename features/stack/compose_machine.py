@@ -59,8 +59,9 @@ class ComposeMachine:
         ports = {f"PORT_{name.upper().replace('-', '_')}": n for name, n in record.ports.items()}
         variables = images | ports | {"DATABASE": record.database}
         self._marker.write_text("".join(f"{name}={value}\n" for name, value in variables.items()))
+        print("Building the image, which takes a minute or two the first time…")
         # Always, so that the stack never tests stale code. Unchanged layers are reused.
-        if self._compose("build", "--quiet", "setup"):
+        if self._compose("build", "setup", quiet=True):
             raise StackError("The image could not be built.")
         if self._compose("up", "--detach", "--remove-orphans", *arguments, quiet=True):
             with suppress(StackError):
@@ -101,7 +102,7 @@ class ComposeMachine:
         done = subprocess.run(
             command,
             cwd=ROOT,
-            env=os.environ | self._variables(),
+            env=os.environ | self._variables() | ({} if quiet else {"COMPOSE_PROGRESS": "quiet"}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE if quiet else None,
             stderr=subprocess.STDOUT if quiet else None,

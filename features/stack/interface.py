@@ -63,6 +63,11 @@ class Domain(ABC):
     def data_dir(self) -> PurePosixPath:
         return PurePosixPath(self.control.settings(self.name)["THREADPOST_DATA_DIR"])
 
+    @property
+    def public_url(self) -> str:
+        """What links in its email start with. Steps cannot reach it; they use `url`."""
+        return self.control.settings(self.name)["THREADPOST_PUBLIC_URL"]
+
     def signing_key(self) -> bytes:
         """The 32-byte seed of the Ed25519 key that the Domain signs with now."""
         return base64.b64decode(self.read(self.data_dir / "signing.key"))

@@ -83,8 +83,9 @@ class LocalMachine:
         self._start_services(ports)
         url = self.postgres.start(ports["postgres"]) if record.database == "postgres" else None
         proxy, sns, smtp = (f"{HOST}:{ports[name]}" for name in ("proxy-tls", "sink", "smtp"))
+        wiring = setup.Wiring(self.control, self.homes, ports, proxy, sns, smtp, url)
         try:
-            setup.prepare_domains(setup.Wiring(self.control, self.homes, proxy, sns, smtp, url))
+            setup.prepare_domains(wiring)
         except setup.SetupFailed as failure:
             raise StackError(str(failure)) from None
 
