@@ -34,6 +34,6 @@ DOMAINS = (
     CastDomain("103mail.com", "103mail", 8001, ("Alice", "Ann", "Arjen")),
     CastDomain("example.com", "example", 8002, ("Bob", "Carol", "Chris"), mails_by_smtp=True),
     CastDomain("mail.acme.test", "mail-acme", 8003, ("Erin", "Eddie")),
-    CastDomain("acme.test", "acme", 8004, ("Pete",), registrar="registrar.test"),
-    CastDomain("registrar.test", "registrar", 8005, ("Rita",)),
+    CastDomain("acme.test", "acme", 8004, ("Pete", "Priya"), registrar="registrar.test"),
+    CastDomain("registrar.test", "registrar", 8005, ("Rita", "Ravi")),
 )
