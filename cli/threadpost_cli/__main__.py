@@ -1,0 +1,3 @@
+from threadpost_cli.main import main
+
+main()

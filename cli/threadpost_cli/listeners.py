@@ -1,0 +1,80 @@
+"""Listening for HTTP."""
+
+import socket
+import ssl
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+
+import uvicorn
+from starlette.types import ASGIApp
+
+from threadpost.core.errors import SetupError
+from threadpost.core.settings import Settings
+
+_BACKLOG = 2048
+_KEEP_ALIVE_SECONDS = 75  # longer than clients keep an idle connection, so that they close it
+_GRACE_SECONDS = 10
+
+
+@dataclass(frozen=True)
+class Listener:
+    socket: socket.socket
+    tls_cert: Path | None = None
+    tls_key: Path | None = None
+
+    @property
+    def url(self) -> str:
+        host, port = self.socket.getsockname()[:2]
+        scheme = "https" if self.tls_cert else "http"
+        return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
+
+
+def listen(
+    host: str, port: int, tls_cert: Path | None = None, tls_key: Path | None = None
+) -> Listener:
+    if (tls_cert is None) != (tls_key is None):
+        raise SetupError("Give --tls-cert and --tls-key together.")
+    try:
+        if tls_cert is not None:
+            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(tls_cert, tls_key, "")
+    except OSError as error:
+        raise SetupError(f"{tls_cert} and {tls_key} are no certificate and key: {error}.") from None
+    try:
+        family = socket.AF_INET6 if ":" in host else socket.AF_INET
+        bound = socket.create_server((host, port), family=family, backlog=_BACKLOG)
+    except OSError as error:
+        raise SetupError(
+            f"Cannot listen on {host}:{port}: {error.strerror}. Try another."
+        ) from None
+    return Listener(bound, tls_cert, tls_key)
+
+
+class Server(uvicorn.Server):
+    def __init__(self, app: ASGIApp, listener: Listener, settings: Settings) -> None:
+        config = uvicorn.Config(
+            app,
+            ssl_certfile=listener.tls_cert,
+            ssl_keyfile=listener.tls_key,
+            lifespan="off",
+            ws="none",
+            log_config=None,
+            access_log=False,
+            server_header=False,
+            proxy_headers=bool(settings.trusted_proxies),
+            forwarded_allow_ips=settings.trusted_proxies,
+            backlog=_BACKLOG,
+            timeout_keep_alive=_KEEP_ALIVE_SECONDS,
+            timeout_graceful_shutdown=_GRACE_SECONDS,
+        )
+        super().__init__(config)
+        self._listener = listener
+
+    async def serve_listener(self) -> None:
+        await self.serve([self._listener.socket])
+
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """The process has several servers and a worker, and stops them in order itself."""
+        yield

@@ -1,0 +1,44 @@
+"""Finding the people of this Domain."""
+
+from typing import Literal, NamedTuple
+
+from sqlalchemy import select
+
+from threadpost.accounts.tables import accounts, addresses
+from threadpost.core.errors import not_found
+from threadpost.core.schema import among
+from threadpost.core.transaction import Transaction
+
+AccountState = Literal["active", "disabled", "deleted"]
+
+
+class Person(NamedTuple):
+    id: int
+    address: str
+    """The account's own address, even when it was found by an alias."""
+    name: str
+
+
+PERSON = (accounts.c.id, accounts.c.address, accounts.c.name)
+
+_FIND = (
+    select(addresses.c.address, *PERSON)
+    .join_from(addresses, accounts)
+    .where(among(addresses.c.address, "wanted"), accounts.c.state != "deleted")
+)
+
+
+def find_people(tx: Transaction, wanted: list[str]) -> dict[str, Person]:
+    """Those of the addresses that receive mail here."""
+    return {row[0]: Person(*row[1:]) for row in tx.all(_FIND, wanted=wanted)}
+
+
+def get_person(tx: Transaction, address: str) -> Person:
+    if person := find_people(tx, [address]).get(address):
+        return person
+    raise not_found(f"account as {address}")
+
+
+def addresses_of(tx: Transaction, account_id: int) -> list[str]:
+    owned = select(addresses.c.address).where(addresses.c.account_id == account_id)
+    return list(tx.execute(owned.order_by(addresses.c.address)).scalars())

@@ -1,0 +1,58 @@
+"""Sessions. Only a token's hash is stored, so a copy of the database signs nobody in."""
+
+import hashlib
+import secrets
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select
+
+from threadpost.accounts.people import PERSON, Person
+from threadpost.accounts.schemas import NewSession
+from threadpost.accounts.tables import accounts, sessions
+from threadpost.core.clock import DAY, rfc3339
+from threadpost.core.ids import new_row_id
+from threadpost.core.transaction import Transaction
+
+LIFETIME = 30 * DAY
+
+_FIND = (
+    select(sessions.c.id, *PERSON)
+    .join_from(sessions, accounts)
+    .where(
+        sessions.c.token_hash == bindparam("token_hash"),
+        sessions.c.expires_at > bindparam("now"),
+        accounts.c.state == "active",
+    )
+)
+
+
+class Session(NamedTuple):
+    id: int
+    person: Person
+    token_hash: bytes
+
+
+def hash_token(token: str) -> bytes:
+    return hashlib.sha256(token.encode()).digest()
+
+
+def account_topic(account_id: int) -> str:
+    """Woken when the account's mail changes, or one of its sessions ends."""
+    return f"account:{account_id}"
+
+
+def start_session(tx: Transaction, account_id: int) -> NewSession:
+    token, expires_at = secrets.token_urlsafe(32), tx.now + LIFETIME
+    row = {"id": new_row_id(), "token_hash": hash_token(token), "account_id": account_id}
+    tx.insert(sessions, [row | {"created_at": tx.now, "expires_at": expires_at}])
+    return NewSession(token=token, expires_at=rfc3339(expires_at))
+
+
+def find_session(tx: Transaction, token_hash: bytes) -> Session | None:
+    row = tx.first(_FIND, token_hash=token_hash, now=tx.now)
+    return Session(row[0], Person(*row[1:]), token_hash) if row else None
+
+
+def end_session(tx: Transaction, session: Session) -> None:
+    tx.execute(sessions.delete().where(sessions.c.id == session.id))
+    tx.wake(account_topic(session.person.id))

@@ -1,0 +1,114 @@
+"""What must be true of the database after any commit. Each check yields the faults it finds."""
+
+from collections.abc import Callable, Iterator
+
+from sqlalchemy import exists, func, select
+
+from threadpost.changes.tables import changes, feeds
+from threadpost.core.addresses import domain_of
+from threadpost.core.transaction import Transaction
+from threadpost.files.tables import blobs, files
+from threadpost.outbox.tables import jobs
+from threadpost.protocol.delivery_rule import has_newcomer, is_owed
+from threadpost.threads.conversation import CHAT, IMPORTED, MAIL, Conversation
+from threadpost.threads.counts import tally
+from threadpost.threads.deliveries import find_deliveries
+from threadpost.threads.messages import MESSAGE
+from threadpost.threads.tables import deliveries, folder_counts, messages, threads
+from threadpost.threads.views import VIEW, View, find_views
+
+_STREAMED = {"yield_per": 500}
+
+
+def find_faults(tx: Transaction) -> list[str]:
+    return [fault for check in CHECKS for fault in check(tx)]
+
+
+def _counts_equal_a_recount(tx: Transaction) -> Iterator[str]:
+    recount = tally(View(*row) for row in tx.execute(select(*VIEW).execution_options(**_STREAMED)))
+    kept = {(row[0], row[1]): tuple(row[2:]) for row in tx.all(select(folder_counts))}
+    for key in kept.keys() | recount.keys():
+        if (count := kept.get(key, (0, 0, 0))) != (right := recount.get(key, (0, 0, 0))):
+            yield f"account {key[0]}: {key[1]} is counted as {count}, and holds {right}"
+
+
+def _threads_are_whole(tx: Transaction) -> Iterator[str]:
+    for row in tx.execute(select(threads).execution_options(**_STREAMED)):
+        conversation = Conversation.of(row)
+        faults = [*_check_messages(tx, conversation)]
+        if conversation.kind != IMPORTED:
+            faults += [*_check_views(tx, conversation), *_check_delivery_rule(tx, conversation)]
+        yield from (f"thread {conversation.federation_id}: {fault}" for fault in faults)
+
+
+def _check_messages(tx: Transaction, conversation: Conversation) -> Iterator[str]:
+    columns = select(messages.c.arrival, messages.c.notice, messages.c.erased)
+    rows = tx.all(columns.where(messages.c.thread_id == conversation.id))
+    if sorted(row.arrival for row in rows) != list(range(1, conversation.arrivals + 1)):
+        yield f"its messages are not arrivals 1 to {conversation.arrivals}"
+    if sum(not (row.notice or row.erased) for row in rows) != conversation.summary.message_count:
+        yield "its count of messages is wrong"
+
+
+def _check_views(tx: Transaction, conversation: Conversation) -> Iterator[str]:
+    for view in find_views(tx, [conversation.id]).get(conversation.id, {}).values():
+        if view.is_member and conversation.roster.state_of(view.address) != "member":
+            yield f"{view.address} sees new messages, and is not a member"
+        if view.last_incoming > view.read_through and not view.unread:
+            yield f"{view.address} has unread messages, and it is shown as read"
+        if max(view.read_through, view.last_incoming) > view.last_arrival(conversation):
+            yield f"{view.address} has a mark beyond what they may see"
+
+
+def _check_delivery_rule(tx: Transaction, conversation: Conversation) -> Iterator[str]:
+    own, roster = tx.settings.domain, conversation.roster
+    audiences = {name: audience for name, audience in roster.audiences().items() if name != own}
+    written_here = select(messages.c.id, messages.c.notice, messages.c.sender).where(
+        messages.c.thread_id == conversation.id, messages.c.origin == own, ~messages.c.erased
+    )
+    for message in tx.all(written_here):
+        if domain_of(message.sender) != own:
+            yield f"message {message.id} is ours, and from {message.sender}"
+        made = {one.destination: one for one in find_deliveries(tx, [message.id])}
+        for domain, audience in audiences.items():
+            one = made.get(domain)
+            is_spent = one and one.covered and has_newcomer(roster, audience, one.covered)
+            if is_owed(audience, notice=message.notice) and (one is None or is_spent):
+                yield f"message {message.id} has no delivery to {domain}"
+
+
+def _waiting_deliveries_have_jobs(tx: Transaction) -> Iterator[str]:
+    unfinished = select(jobs.c.peer, jobs.c.payload).where(
+        jobs.c.finished_at.is_(None), jobs.c.kind.in_([MAIL, CHAT])
+    )
+    carried = {(row.payload["message"], row.peer) for row in tx.execute(unfinished)}
+    for row in tx.execute(select(deliveries).where(deliveries.c.state.in_(["queued", "delayed"]))):
+        if (row.message_id, row.destination) not in carried:
+            yield f"message {row.message_id}: no job carries it to {row.destination}"
+
+
+def _files_and_blobs_are_held(tx: Transaction) -> Iterator[str]:
+    for row in tx.all(select(blobs).where(~exists().where(files.c.sha256 == blobs.c.sha256))):
+        yield f"blob {row.key}: nothing holds it"
+    holds = (files.c.holder == MESSAGE) & (files.c.holder_id == messages.c.id)
+    for row in tx.all(select(messages.c.id).where(messages.c.has_files != exists().where(holds))):
+        yield f"message {row.id}: its files are not the ones it came with"
+
+
+def _feeds_have_no_gaps(tx: Transaction) -> Iterator[str]:
+    number = changes.c.number
+    spans = select(feeds, func.min(number), func.max(number), func.count()).join(
+        changes, changes.c.account_id == feeds.c.account_id
+    )
+    for account_id, latest, first, last, count in tx.all(spans.group_by(*feeds.c)):
+        if (last, count) != (latest, last - first + 1):
+            yield f"account {account_id}: its change feed has a gap"
+
+
+CHECKS: list[Callable[[Transaction], Iterator[str]]] = [
+    _counts_equal_a_recount,
+    _threads_are_whole,
+    _waiting_deliveries_have_jobs,
+    _files_and_blobs_are_held,
+    _feeds_have_no_gaps,
+]

@@ -1,0 +1,48 @@
+"""Peers, as an operator sees and steers them."""
+
+from sqlalchemy import select, union
+
+from threadpost.admin.schemas import KnownPeer
+from threadpost.core.clock import rfc3339
+from threadpost.core.database import Database
+from threadpost.core.errors import Problem
+from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.transaction import Transaction
+from threadpost.outbox.tables import pauses
+from threadpost.peers.allowlist import is_blocked
+from threadpost.peers.client import Unreachable
+from threadpost.peers.directory import Directory, NotFederated
+from threadpost.peers.pins import find_peer
+from threadpost.peers.tables import blocked_peers, peers
+
+
+def list_peers(tx: Transaction, limit: int, cursor: str | None) -> Page[KnownPeer]:
+    """Those that are pinned, and every block."""
+    pinned = select(peers.c.domain).where(peers.c.descriptor.is_not(None))
+    names = union(pinned, select(blocked_peers.c.pattern)).subquery().c.domain
+    after = read_cursor(cursor, str)[0] if cursor else ""
+    rows = tx.all(select(names).where(names > after).order_by(names).limit(limit + 1))
+    page, next_cursor = cut_page(rows, limit, tuple)
+    return Page(items=[show_peer(tx, row.domain) for row in page], next_cursor=next_cursor)
+
+
+def show_peer(tx: Transaction, domain: str) -> KnownPeer:
+    peer = find_peer(tx, domain)
+    paused_until = tx.scalar(select(pauses.c.until).where(pauses.c.lane == domain))
+    return KnownPeer(
+        domain=domain,
+        public_key=peer.pinned.public_key if peer.pinned else None,
+        previous_public_keys=peer.keys(tx.now)[1:],
+        extensions=peer.pinned.extensions if peer.pinned else [],
+        fetched_at=rfc3339(peer.fetched_at) if peer.fetched_at else None,
+        blocked=is_blocked(tx, domain),
+        paused_until=rfc3339(paused_until) if paused_until else None,
+    )
+
+
+async def refresh_peer(db: Database, directory: Directory, domain: str) -> KnownPeer:
+    try:
+        await directory.refresh(domain)
+    except (Unreachable, NotFederated) as error:
+        raise Problem(502, "peer_unreachable", f"No descriptor from {domain}: {error}.") from None
+    return await db.read(show_peer, domain)

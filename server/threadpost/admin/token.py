@@ -1,0 +1,16 @@
+"""The secret that opens the admin API."""
+
+import secrets
+from pathlib import Path
+
+from threadpost.core.durable_files import replacing
+
+ADMIN_TOKEN_FILE = "admin.token"
+
+
+def ensure_token(path: Path) -> str:
+    """Deleting the file, then starting again, makes a new one."""
+    if not (path.exists() and path.read_text().strip()):
+        with replacing(path) as file:
+            file.write(secrets.token_urlsafe(32).encode() + b"\n")
+    return path.read_text().strip()

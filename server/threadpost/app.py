@@ -1,0 +1,53 @@
+"""The public application: the JSON API and the federation endpoints."""
+
+from importlib.metadata import version
+
+from fastapi import FastAPI
+from sqlalchemy import literal, select
+
+from threadpost.accounts.routes import router as accounts
+from threadpost.core.api import Db
+from threadpost.core.database import Database
+from threadpost.core.problems import answer_with_problems
+from threadpost.core.settings import MIB
+from threadpost.federation.authenticate import Doorkeeper
+from threadpost.federation.routes import router as federation
+from threadpost.files.routes import router as files
+from threadpost.files.store import BlobStore
+from threadpost.mailbox.routes import router as mailbox
+from threadpost.peers.directory import Directory
+from threadpost.threads.routes import router as threads
+
+# Routes are tried in order, so the busiest come first.
+_API_ROUTERS = (
+    threads,
+    mailbox,
+    files,
+    accounts,
+)
+
+
+def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> FastAPI:
+    app = FastAPI(
+        title="Threadpost",
+        version=version("threadpost"),
+        docs_url=None,
+        redoc_url=None,
+        max_body_size=MIB,
+        telemetry={"tracing": False, "metrics": False, "logs": False},
+    )
+    app.state.database = db
+    app.state.blob_store = blob_store
+    app.state.directory = directory
+    app.state.doorkeeper = Doorkeeper(db, directory)
+    app.include_router(federation)
+    for router in _API_ROUTERS:
+        app.include_router(router, prefix="/api/v1")
+    app.add_api_route("/healthz", _check_health, include_in_schema=False)
+    answer_with_problems(app)
+    return app
+
+
+async def _check_health(db: Db) -> dict[str, str]:
+    await db.read(lambda tx: tx.scalar(select(literal(1))))
+    return {"status": "ok"}

@@ -1,0 +1,1 @@
+"""Each account's change feed: what a client must fetch again, in commit order."""

@@ -1,0 +1,1 @@
+"""What every feature stands on: settings, time, names, errors and the database."""

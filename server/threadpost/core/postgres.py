@@ -1,0 +1,83 @@
+"""PostgreSQL: many writers, with wake-ups over LISTEN and NOTIFY."""
+
+import asyncio
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from typing import Any
+
+import psycopg
+import structlog
+from sqlalchemy import URL, Connection, Engine, bindparam, create_engine, func, select
+
+from threadpost.core.backend import JSON_CODEC, Deliver
+from threadpost.core.wakeups import EVERYONE, pack
+
+log = structlog.get_logger()
+
+_CHANNEL = "threadpost"
+_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
+_RECONNECT_SECONDS = 1
+
+
+class Postgres:
+    is_embedded = False
+
+    def __init__(self, url: URL) -> None:
+        self._url = url.update_query_dict({"connect_timeout": "10", **url.query})
+        self._own_name = secrets.token_hex(8)
+        self.engine = self._open()
+        self._readers = self._open(isolation_level="REPEATABLE READ")
+
+    def _open(self, **options: Any) -> Engine:
+        return create_engine(
+            self._url.set(drivername="postgresql+psycopg"),
+            hide_parameters=True,
+            pool_use_lifo=True,
+            **JSON_CODEC,
+            **options,
+        )
+
+    @contextmanager
+    def reading(self) -> Iterator[Connection]:
+        with self._readers.begin() as connection:
+            yield connection
+
+    @contextmanager
+    def writing(self, topics: set[str]) -> Iterator[Connection]:
+        with self.engine.begin() as connection:
+            yield connection
+            if topics:
+                connection.execute(_NOTIFY, {"message": f"{self._own_name} {pack(topics)}"})
+
+    @asynccontextmanager
+    async def listening(self, deliver: Deliver) -> AsyncIterator[None]:
+        task = asyncio.create_task(self._keep_listening(deliver))
+        try:
+            yield
+        finally:
+            task.cancel()
+            with suppress(asyncio.CancelledError):
+                await task
+
+    async def _keep_listening(self, deliver: Deliver) -> None:
+        while True:
+            try:
+                await self._listen(deliver)
+            except psycopg.Error as error:
+                log.warning("database_unreachable", reason=str(error).partition("\n")[0])
+                await asyncio.sleep(_RECONNECT_SECONDS)
+
+    async def _listen(self, deliver: Deliver) -> None:
+        address = self._url.set(drivername="postgresql").render_as_string(hide_password=False)
+        async with await psycopg.AsyncConnection.connect(address, autocommit=True) as connection:
+            await connection.execute(f"LISTEN {_CHANNEL}")
+            deliver([EVERYONE])  # for what was announced while nobody listened
+            async for notice in connection.notifies():
+                sender, *topics = notice.payload.split()
+                if sender != self._own_name:
+                    deliver(topics)
+
+    def close(self) -> None:
+        self._readers.dispose()
+        self.engine.dispose()

@@ -1,0 +1,1 @@
+"""The endpoints that peers call: authenticate, then hand each kind to its feature."""

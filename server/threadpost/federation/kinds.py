@@ -1,0 +1,29 @@
+"""The kinds of envelope that this Domain takes, and what it says about itself."""
+
+from threadpost.core.settings import Settings
+from threadpost.peers.inbound import InboundKind
+from threadpost.peers.keyring import Keyring
+from threadpost.protocol.descriptor import VERSIONS, Descriptor
+from threadpost.protocol.envelope import MailEnvelope
+from threadpost.protocol.signature import public_key_of
+from threadpost.threads.receive import ThreadReceiver
+
+KINDS = {
+    "mail": InboundKind(MailEnvelope, ThreadReceiver),
+}
+
+
+def own_descriptor(settings: Settings, now: int) -> Descriptor:
+    keyring = Keyring(settings.data_dir)
+    current = public_key_of(keyring.signing_key())
+    return Descriptor(
+        domain=settings.domain,
+        public_key=current,
+        previous_public_keys=[key for key in keyring.retired_keys(now) if key != current],
+        versions=list(VERSIONS),
+        chat="chat" in KINDS,
+        calendar="meeting" in KINDS,
+        max_envelope_bytes=settings.max_envelope_bytes,
+        max_attachment_bytes=settings.max_attachment_bytes,
+        extensions=["roster", "batch"],
+    )

@@ -1,0 +1,96 @@
+"""From an authentic body to arrivals: the checks of 6.3 that need no database."""
+
+import asyncio
+from collections.abc import Sequence
+from io import BytesIO
+from typing import Any, NamedTuple
+
+from threadpost.core.addresses import domain_of
+from threadpost.core.database import Database
+from threadpost.core.errors import Problem
+from threadpost.core.html import sanitize
+from threadpost.core.settings import Settings
+from threadpost.federation.authenticate import SignedRequest, in_proportion
+from threadpost.federation.kinds import KINDS
+from threadpost.files.stage import stage
+from threadpost.files.store import BlobStore
+from threadpost.peers.inbound import Arrival, InboundKind
+from threadpost.peers.pins import Peer
+from threadpost.protocol.answers import refusal
+from threadpost.protocol.descriptor import VERSIONS
+from threadpost.protocol.envelope import MAX_BATCH, Envelope
+from threadpost.protocol.wire import read_json, read_model
+
+
+class Unpacked(NamedTuple):
+    kind: InboundKind
+    arrival: Arrival[Envelope]
+
+
+class _Checked(NamedTuple):
+    kind: InboundKind
+    envelope: Envelope
+    contents: Sequence[bytes]
+
+
+async def unpack(
+    db: Database, store: BlobStore, request: SignedRequest, *, is_batch: bool
+) -> list[Unpacked | Problem]:
+    """One item for each envelope. Raises a refusal when the body as a whole is at fault."""
+    checked = await in_proportion(len(request.body), _check_all, db.settings, request, is_batch)
+    return [
+        one if isinstance(one, Problem) else await _make_ready(db, store, request.peer, one)
+        for one in checked
+    ]
+
+
+def _check_all(
+    settings: Settings, request: SignedRequest, is_batch: bool
+) -> list[_Checked | Problem]:
+    document = read_json(request.body)
+    checked: list[_Checked | Problem] = []
+    for one in _envelopes_of_batch(document) if is_batch else [document]:
+        try:
+            checked.append(_check(settings, request.peer.domain, one))
+        except Problem as problem:
+            checked.append(problem)
+    return checked
+
+
+def _envelopes_of_batch(document: Any) -> list[Any]:
+    envelopes = document.get("envelopes") if isinstance(document, dict) else None
+    if not isinstance(envelopes, list) or len(envelopes) > MAX_BATCH:
+        raise refusal("schema_violation", f"envelopes: must be a list of up to {MAX_BATCH}")
+    return envelopes
+
+
+def _check(settings: Settings, sender: str, document: Any) -> _Checked:
+    name = document.get("kind", "mail") if isinstance(document, dict) else "mail"
+    if not isinstance(name, str) or name not in KINDS:
+        raise refusal("unsupported_kind", f"kind: must be one of {', '.join(KINDS)}")
+    envelope = read_model(KINDS[name].model, document)
+    if envelope.version not in VERSIONS:
+        raise refusal("unsupported_version", f"version: must be one of {', '.join(VERSIONS)}")
+    contents = [file.content(settings.max_attachment_bytes) for file in envelope.attachments]
+    _check_parties(settings, sender, envelope)
+    return _Checked(KINDS[name], envelope, contents)
+
+
+def _check_parties(settings: Settings, sender: str, envelope: Envelope) -> None:
+    if not sender == envelope.origin_domain == domain_of(envelope.author):
+        raise refusal("sender_mismatch", f"origin_domain and the author must be on {sender}.")
+    if envelope.destination_domain not in (None, settings.domain):
+        raise refusal("sender_mismatch", f"destination_domain: this is {settings.domain}.")
+    for address in envelope.recipients:
+        if domain_of(address) != settings.domain and not settings.registrar:
+            raise refusal("not_registrar", f"recipients: {address} is not on {settings.domain}.")
+
+
+async def _make_ready(db: Database, store: BlobStore, peer: Peer, checked: _Checked) -> Unpacked:
+    kind, envelope, contents = checked
+    html = [await asyncio.to_thread(sanitize, one) if one else None for one in envelope.html]
+    files = []
+    for attachment, content in zip(envelope.attachments, contents, strict=True):
+        file = await stage(db, store, BytesIO(content), attachment.file_name, attachment.mime_type)
+        files.append(file._replace(federation_id=attachment.federation_id))
+    return Unpacked(kind, Arrival(peer, envelope, html, files))

@@ -1,0 +1,1 @@
+"""Files: the bytes in a blob store, and the rows that keep them there."""

@@ -1,0 +1,63 @@
+"""Bringing a database to this release's schema, or refusing one that has another."""
+
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+from sqlalchemy import Connection, inspect, text
+
+from threadpost.core.database import Database
+from threadpost.core.errors import SetupError
+from threadpost.core.sqlite import Sqlite
+
+_FOLDER = Path(__file__).parent
+REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
+
+_ONE_AT_A_TIME = text("SELECT pg_advisory_xact_lock(hashtext('threadpost migrations'))")
+
+
+def revision_of(connection: Connection) -> str | None:
+    """Read without Alembic, whose import would slow every start."""
+    if not inspect(connection).has_table("alembic_version"):
+        return None
+    revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision is not None and revision not in REVISIONS:
+        raise SetupError(f"The database has schema {revision}, of a newer Threadpost. Upgrade it.")
+    return revision
+
+
+def check_schema(db: Database) -> None:
+    with db.snapshot() as tx:
+        if revision_of(tx.connection) != REVISIONS[-1]:
+            raise SetupError("The database's schema is out of date. Run `threadpost migrate`.")
+
+
+def migrate(db: Database) -> bool:
+    """Whether there was anything to do. It is one transaction, so a kill leaves the old schema."""
+    with db.snapshot() as tx:
+        if revision_of(tx.connection) == REVISIONS[-1]:
+            return False
+    with db.transaction() as tx:
+        if tx.on_postgres:
+            tx.execute(_ONE_AT_A_TIME)
+        revision = revision_of(tx.connection)
+        if revision not in (None, REVISIONS[-1]) and isinstance(db.backend, Sqlite):
+            _copy_aside(db.backend.path, f"schema-{revision}")
+        run_alembic(tx.connection, "head")
+    return True
+
+
+def run_alembic(connection: Connection, revision: str, *, down: bool = False) -> None:
+    from alembic import command, config
+
+    settings = config.Config(attributes={"connection": connection})
+    settings.set_main_option("script_location", "threadpost:migrations")
+    (command.downgrade if down else command.upgrade)(settings, revision)
+
+
+def _copy_aside(path: Path, label: str) -> None:
+    copy = path.with_name(f"{path.name}.{label}")
+    copy.unlink(missing_ok=True)
+    copy.touch(0o600)
+    with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(copy)) as target:
+        source.backup(target)

@@ -1,0 +1,385 @@
+"""The first schema."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0001"
+down_revision = None
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+NAME = sa.Text().with_variant(sa.Text(collation="C"), "postgresql")
+JSON = sa.JSON(none_as_null=True)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "accounts",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("address", NAME, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("state", NAME, nullable=False),
+        sa.Column("password_hash", sa.Text(), nullable=True),
+        sa.Column("real_email", NAME, nullable=True),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("accounts_pkey")),
+        sa.UniqueConstraint("address", name=op.f("accounts_address_key")),
+    )
+    op.create_index(op.f("accounts_real_email_idx"), "accounts", ["real_email"], unique=False)
+
+    op.create_table(
+        "blobs",
+        sa.Column("sha256", NAME, nullable=False),
+        sa.Column("key", NAME, nullable=False),
+        sa.PrimaryKeyConstraint("sha256", name=op.f("blobs_pkey")),
+    )
+
+    op.create_table(
+        "blocked_peers",
+        sa.Column("pattern", NAME, nullable=False),
+        sa.PrimaryKeyConstraint("pattern", name=op.f("blocked_peers_pkey")),
+    )
+
+    op.create_table(
+        "changes",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("type", NAME, nullable=False),
+        sa.Column("about", JSON, nullable=False),
+        sa.PrimaryKeyConstraint("account_id", "number", name=op.f("changes_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "first_answers",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("key", NAME, nullable=False),
+        sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
+        sa.Column("answer", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("account_id", "key", name=op.f("first_answers_pkey")),
+    )
+    op.create_index(
+        op.f("first_answers_expires_at_idx"), "first_answers", ["expires_at"], unique=False
+    )
+
+    op.create_table(
+        "jobs",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("kind", NAME, nullable=False),
+        sa.Column("lane", NAME, nullable=False),
+        sa.Column("peer", NAME, nullable=True),
+        sa.Column("address", NAME, nullable=True),
+        sa.Column("envelope_id", NAME, nullable=True),
+        sa.Column("payload", JSON, nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("owed", sa.Boolean(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("failing_since", sa.BigInteger(), nullable=True),
+        sa.Column("lease", ID, nullable=True),
+        sa.Column("leased_until", sa.BigInteger(), nullable=False),
+        sa.Column("finished_at", sa.BigInteger(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("jobs_pkey")),
+    )
+    op.create_index(
+        "jobs_queue_idx",
+        "jobs",
+        ["lane", "id"],
+        unique=False,
+        sqlite_where=sa.text("finished_at IS NULL"),
+        postgresql_where=sa.text("finished_at IS NULL"),
+    )
+
+    op.create_table(
+        "nonces",
+        sa.Column("sender", NAME, nullable=False),
+        sa.Column("nonce", NAME, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("sender", "nonce", name=op.f("nonces_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "pauses",
+        sa.Column("lane", NAME, nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=False),
+        sa.Column("failures", sa.Integer(), nullable=False),
+        sa.Column("rate_limited", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("lane", name=op.f("pauses_pkey")),
+    )
+
+    op.create_table(
+        "peers",
+        sa.Column("domain", NAME, nullable=False),
+        sa.Column("descriptor", sa.Text(), nullable=True),
+        sa.Column("retired_keys", JSON, nullable=False),
+        sa.Column("fetched_at", sa.BigInteger(), nullable=True),
+        sa.Column("failed_at", sa.BigInteger(), nullable=True),
+        sa.Column("failing_since", sa.BigInteger(), nullable=True),
+        sa.Column("not_federated", sa.Boolean(), nullable=False),
+        sa.Column("written_to", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("domain", name=op.f("peers_pkey")),
+    )
+
+    op.create_table(
+        "rate_windows",
+        sa.Column("key", NAME, nullable=False),
+        sa.Column("ends_at", sa.BigInteger(), nullable=False),
+        sa.Column("used", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name=op.f("rate_windows_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "receipts",
+        sa.Column("envelope_id", NAME, nullable=False),
+        sa.Column("origin", NAME, nullable=False),
+        sa.Column("refused", JSON, nullable=True),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("envelope_id", "origin", name=op.f("receipts_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "threads",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("federation_id", NAME, nullable=False),
+        sa.Column("kind", NAME, nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("roster", sa.Text(), nullable=False),
+        sa.Column("summary", sa.Text(), nullable=False),
+        sa.Column("arrivals", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("threads_pkey")),
+        sa.UniqueConstraint("federation_id", name=op.f("threads_federation_id_key")),
+    )
+
+    op.create_table(
+        "unindexed",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("message_id", ID, nullable=True),
+        sa.PrimaryKeyConstraint("id", name=op.f("unindexed_pkey")),
+    )
+
+    op.create_table(
+        "addresses",
+        sa.Column("address", NAME, nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("addresses_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("address", name=op.f("addresses_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("addresses_account_id_idx"), "addresses", ["account_id"], unique=False)
+
+    op.create_table(
+        "attempts",
+        sa.Column("job_id", ID, nullable=False),
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("status", sa.Integer(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("detail", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["job_id"], ["jobs.id"], name=op.f("attempts_job_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("job_id", "id", name=op.f("attempts_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "blocks",
+        sa.Column("sender", NAME, nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("blocks_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("sender", "account_id", name=op.f("blocks_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("blocks_account_id_idx"), "blocks", ["account_id"], unique=False)
+
+    op.create_table(
+        "feeds",
+        sa.Column("account_id", ID, autoincrement=False, nullable=False),
+        sa.Column("latest", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("feeds_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("feeds_pkey")),
+    )
+
+    op.create_table(
+        "files",
+        sa.Column("id", NAME, nullable=False),
+        sa.Column("holder", NAME, nullable=False),
+        sa.Column("holder_id", ID, nullable=True),
+        sa.Column("position", sa.Integer(), nullable=False),
+        sa.Column("federation_id", NAME, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("sha256", NAME, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(["sha256"], ["blobs.sha256"], name=op.f("files_sha256_fkey")),
+        sa.PrimaryKeyConstraint("id", name=op.f("files_pkey")),
+    )
+    op.create_index(
+        op.f("files_holder_holder_id_idx"), "files", ["holder", "holder_id"], unique=False
+    )
+    op.create_index(op.f("files_sha256_idx"), "files", ["sha256"], unique=False)
+
+    op.create_table(
+        "folder_counts",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("folder", NAME, nullable=False),
+        sa.Column("total", sa.BigInteger(), nullable=False),
+        sa.Column("unread", sa.BigInteger(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("folder_counts_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", "folder", name=op.f("folder_counts_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "messages",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("arrival", sa.Integer(), nullable=False),
+        sa.Column("second", sa.BigInteger(), nullable=False),
+        sa.Column("federation_id", NAME, nullable=False),
+        sa.Column("origin", NAME, nullable=False),
+        sa.Column("shares_id", sa.Boolean(), nullable=False),
+        sa.Column("sent_at", sa.BigInteger(), nullable=False),
+        sa.Column("sender", NAME, nullable=False),
+        sa.Column("sender_name", sa.Text(), nullable=False),
+        sa.Column("author_id", ID, nullable=True),
+        sa.Column("notice", sa.Boolean(), nullable=False),
+        sa.Column("change", JSON, nullable=True),
+        sa.Column("has_files", sa.Boolean(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("erased", sa.Boolean(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("body_html", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("messages_thread_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("messages_pkey")),
+        sa.UniqueConstraint(
+            "thread_id",
+            "federation_id",
+            "origin",
+            name=op.f("messages_thread_id_federation_id_origin_key"),
+        ),
+    )
+    op.create_index(
+        "messages_order_idx",
+        "messages",
+        ["thread_id", "second", "federation_id", "origin"],
+        unique=False,
+    )
+
+    op.create_table(
+        "sessions",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("token_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("sessions_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("sessions_pkey")),
+        sa.UniqueConstraint("token_hash", name=op.f("sessions_token_hash_key")),
+    )
+    op.create_index(op.f("sessions_account_id_idx"), "sessions", ["account_id"], unique=False)
+
+    op.create_table(
+        "views",
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("address", NAME, nullable=False),
+        sa.Column("folder", NAME, nullable=False),
+        sa.Column("active_at", sa.BigInteger(), nullable=False),
+        sa.Column("unread", sa.Boolean(), nullable=False),
+        sa.Column("read_through", sa.Integer(), nullable=False),
+        sa.Column("last_incoming", sa.Integer(), nullable=False),
+        sa.Column("wrote", sa.Boolean(), nullable=False),
+        sa.Column("starred", sa.Boolean(), nullable=False),
+        sa.Column("muted", sa.Boolean(), nullable=False),
+        sa.Column("labels", JSON, nullable=True),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("visible_through", sa.Integer(), nullable=True),
+        sa.Column("last_seen", sa.Text(), nullable=True),
+        sa.Column("in_sent", sa.Boolean(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("views_account_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(["thread_id"], ["threads.id"], name=op.f("views_thread_id_fkey")),
+        sa.PrimaryKeyConstraint("thread_id", "account_id", name=op.f("views_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "views_folder_idx",
+        "views",
+        ["account_id", "folder", "active_at", "thread_id"],
+        unique=False,
+    )
+    op.create_index(
+        "views_sent_idx",
+        "views",
+        ["account_id", "active_at", "thread_id"],
+        unique=False,
+        sqlite_where=sa.text("in_sent = 1"),
+        postgresql_where=sa.text("in_sent"),
+    )
+
+    op.create_table(
+        "deliveries",
+        sa.Column("message_id", ID, nullable=False),
+        sa.Column("destination", NAME, nullable=False),
+        sa.Column("state", NAME, nullable=False),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("recipients", JSON, nullable=False),
+        sa.Column("refused", JSON, nullable=True),
+        sa.Column("covered", JSON, nullable=True),
+        sa.Column("bounced", JSON, nullable=True),
+        sa.ForeignKeyConstraint(
+            ["message_id"], ["messages.id"], name=op.f("deliveries_message_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("message_id", "destination", name=op.f("deliveries_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+
+def downgrade() -> None:
+    op.drop_table("deliveries")
+    op.drop_table("views")
+    op.drop_table("sessions")
+    op.drop_table("messages")
+    op.drop_table("folder_counts")
+    op.drop_table("files")
+    op.drop_table("feeds")
+    op.drop_table("blocks")
+    op.drop_table("attempts")
+    op.drop_table("addresses")
+    op.drop_table("unindexed")
+    op.drop_table("threads")
+    op.drop_table("receipts")
+    op.drop_table("rate_windows")
+    op.drop_table("peers")
+    op.drop_table("pauses")
+    op.drop_table("nonces")
+    op.drop_table("jobs")
+    op.drop_table("first_answers")
+    op.drop_table("changes")
+    op.drop_table("blocked_peers")
+    op.drop_table("blobs")
+    op.drop_table("accounts")

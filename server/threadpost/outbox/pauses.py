@@ -1,0 +1,48 @@
+"""A lane pauses when what it talks to is down, or asks us to slow down (6.4)."""
+
+from typing import NamedTuple
+
+from sqlalchemy import bindparam, select, text
+
+from threadpost.core.transaction import Transaction
+from threadpost.outbox.jobs import wake_lane
+from threadpost.outbox.tables import pauses
+
+
+class Pause(NamedTuple):
+    until: int
+    failures: int
+    rate_limited: bool
+
+
+_of_lane = pauses.c.lane == bindparam("name")
+_FIND = select(pauses.c.until, pauses.c.failures, pauses.c.rate_limited).where(_of_lane)
+_FIND = _FIND.with_for_update()
+_SET = text("""
+    INSERT INTO pauses (lane, until, failures, rate_limited)
+    VALUES (:name, :until, :failures, :rate_limited)
+    ON CONFLICT (lane) DO UPDATE
+    SET until = :until, failures = :failures, rate_limited = :rate_limited
+""")
+_END = pauses.delete().where(_of_lane)
+_END_OUTAGE = _END.where(~pauses.c.rate_limited)
+
+
+def find_pause(tx: Transaction, lane: str) -> Pause | None:
+    row = tx.first(_FIND, name=lane)
+    return Pause(*row) if row else None
+
+
+def set_pause(tx: Transaction, lane: str, pause: Pause) -> None:
+    tx.execute(_SET, name=lane, **pause._asdict())
+
+
+def end_pause(tx: Transaction, lane: str) -> None:
+    tx.execute(_END, name=lane)
+    wake_lane(tx, lane)
+
+
+def end_outage(tx: Transaction, lane: str) -> None:
+    """The peer has shown that it is up. A wait that it asked for still stands."""
+    if tx.execute(_END_OUTAGE, name=lane).rowcount:
+        wake_lane(tx, lane)

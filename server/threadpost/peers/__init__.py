@@ -1,0 +1,1 @@
+"""Other Domains: finding them, trusting them, and talking to them safely."""

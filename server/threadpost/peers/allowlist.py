@@ -1,0 +1,45 @@
+"""Which Domains are heard and sent to (9.7)."""
+
+from sqlalchemy import select
+
+from threadpost.core.addresses import normal_domain
+from threadpost.core.errors import invalid
+from threadpost.core.schema import among
+from threadpost.core.transaction import Transaction
+from threadpost.peers.tables import blocked_peers
+
+_ANY_BLOCK = select(blocked_peers).where(among(blocked_peers.c.pattern, "patterns"))
+
+
+def is_allowed(tx: Transaction, domain: str) -> bool:
+    allowed = tx.settings.allowed_peers
+    if domain == tx.settings.domain or (allowed is not None and domain not in allowed):
+        return False
+    return not is_blocked(tx, domain)
+
+
+def is_blocked(tx: Transaction, domain: str) -> bool:
+    """`*.spam.test` covers every name under spam.test, and not spam.test itself."""
+    labels = domain.split(".")
+    wildcards = [".".join(["*", *labels[start:]]) for start in range(1, len(labels))]
+    return tx.first(_ANY_BLOCK, patterns=[domain, *wildcards]) is not None
+
+
+def block(tx: Transaction, pattern: str) -> None:
+    unblock(tx, pattern)
+    tx.insert(blocked_peers, [{"pattern": _normal_pattern(pattern)}])
+
+
+def unblock(tx: Transaction, pattern: str) -> bool:
+    """Whether it was blocked."""
+    this = blocked_peers.c.pattern == _normal_pattern(pattern)
+    return bool(tx.execute(blocked_peers.delete().where(this)).rowcount)
+
+
+def _normal_pattern(pattern: str) -> str:
+    try:
+        if pattern.startswith("*."):
+            return "*" + normal_domain("x" + pattern[1:])[1:]
+        return normal_domain(pattern)
+    except ValueError:
+        raise invalid("domain", "is not a name like spam.test or *.spam.test") from None

@@ -1,0 +1,155 @@
+"""HTTPS to peers: guarded, checked, bounded in time and size, and never redirected."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import aiohttp
+import httpx
+from aiohttp.abc import AbstractResolver, ResolveResult
+from httpx_aiohttp import AiohttpTransport
+from pydantic_core import from_json
+
+from threadpost.core.clock import Clock
+from threadpost.core.settings import MIB, Settings
+from threadpost.peers.guard import NoSuchHost, find_targets
+from threadpost.peers.keyring import Keyring
+from threadpost.protocol.descriptor import MAX_DESCRIPTOR_BYTES, host_of
+from threadpost.protocol.signature import sign
+
+_GET_SECONDS = 10
+_POST_SECONDS = 30
+_SLOWEST_BYTES_PER_SECOND = 128 * 1024
+_MAX_ANSWER_BYTES = 4 * MIB
+_CONNECT_TIMEOUT = {"timeout": {"connect": 10}}
+
+
+class Unreachable(Exception):
+    """No answer came. `absent` means that nothing suggests a Domain lives there at all."""
+
+    def __init__(self, reason: str, *, absent: bool = False) -> None:
+        super().__init__(reason)
+        self.absent = absent
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: Mapping[str, str]
+    body: bytes
+    """Empty if it was over the limit."""
+
+    def json(self) -> Any:
+        try:
+            return from_json(self.body)
+        except ValueError:
+            return None
+
+
+class _GuardedResolver(AbstractResolver):
+    def __init__(self, routes: Mapping[str, str]) -> None:
+        self._routes = routes
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=target_port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
+            )
+            for address, target_port in await find_targets(host, self._routes)
+        ]
+
+    async def close(self) -> None:
+        pass
+
+
+class PeerClient:
+    def __init__(self, settings: Settings, clock: Clock) -> None:
+        self._settings = settings
+        self._clock = clock
+        self._keyring = Keyring(settings.data_dir)
+        # httpx's own transport manages a seventh of the requests that aiohttp's does.
+        self._transport = AiohttpTransport(verify=_tls_context(settings), client=self._open_session)
+
+    def _open_session(self) -> aiohttp.ClientSession:
+        connector = aiohttp.TCPConnector(
+            resolver=_GuardedResolver(self._settings.connect_to),
+            use_dns_cache=False,
+            ssl=self._transport.ssl_context,
+            limit=0,  # dead peers must not use up the connections of live ones
+        )
+        return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+
+    async def close(self) -> None:
+        await self._transport.aclose()
+
+    async def get(self, domain: str, path: str) -> Reply:
+        return await self._ask("GET", domain, path, {}, b"", _GET_SECONDS, MAX_DESCRIPTOR_BYTES)
+
+    async def post(self, domain: str, path: str, version: str, body: bytes) -> Reply:
+        """Signed, with a fresh date and nonce (6.2)."""
+        signing = (self._keyring.signing_key(), version, self._settings.domain, self._clock.now())
+        is_large = len(body) > MIB
+        headers = (
+            await asyncio.to_thread(sign, *signing, body) if is_large else sign(*signing, body)
+        )
+        seconds = _POST_SECONDS + len(body) / _SLOWEST_BYTES_PER_SECOND
+        return await self._ask("POST", domain, path, headers, body, seconds, _MAX_ANSWER_BYTES)
+
+    async def _ask(
+        self,
+        method: str,
+        domain: str,
+        path: str,
+        headers: dict[str, str],
+        body: bytes,
+        seconds: float,
+        max_bytes: int,
+    ) -> Reply:
+        url, headers = f"https://{host_of(domain)}{path}", headers | {"User-Agent": "Threadpost"}
+        request = httpx.Request(
+            method, url, headers=headers, content=body, extensions=_CONNECT_TIMEOUT
+        )
+        try:
+            async with asyncio.timeout(seconds):
+                return await _read(await self._transport.handle_async_request(request), max_bytes)
+        except TimeoutError:
+            raise Unreachable(f"no answer in {seconds:.0f} seconds") from None
+        except (httpx.HTTPError, aiohttp.ClientError, OSError) as error:
+            raise _explain(error.__cause__ or error) from error
+
+
+async def _read(response: httpx.Response, max_bytes: int) -> Reply:
+    body = bytearray()
+    try:
+        async for chunk in response.aiter_raw():
+            body += chunk
+            if len(body) > max_bytes:
+                body.clear()
+                break
+    finally:
+        await response.aclose()
+    return Reply(response.status_code, response.headers, bytes(body))
+
+
+def _explain(error: BaseException) -> Unreachable:
+    if isinstance(error, aiohttp.ClientConnectorCertificateError):
+        return Unreachable(f"wrong certificate: {error.certificate_error}", absent=True)
+    if isinstance(error, aiohttp.ClientConnectorError):
+        return Unreachable(str(error.os_error), absent=isinstance(error.os_error, NoSuchHost))
+    return Unreachable(str(error) or type(error).__name__)
+
+
+def _tls_context(settings: Settings) -> ssl.SSLContext:
+    context = ssl.create_default_context()
+    context.minimum_version = ssl.TLSVersion.TLSv1_2
+    if settings.ca_file is not None:
+        context.load_verify_locations(settings.ca_file)
+    return context

@@ -1,0 +1,18 @@
+from sqlalchemy import Boolean, Column, Table, Text
+
+from threadpost.core.schema import Json, Moment, Name, metadata
+
+peers = Table(
+    "peers",
+    metadata,
+    Column("domain", Name, primary_key=True),
+    Column("descriptor", Text),  # NULL until one is pinned
+    Column("retired_keys", Json, nullable=False),  # each with when we first saw it retired
+    Column("fetched_at", Moment),
+    Column("failed_at", Moment),
+    Column("failing_since", Moment),
+    Column("not_federated", Boolean, nullable=False),
+    Column("written_to", Boolean, nullable=False),
+)
+
+blocked_peers = Table("blocked_peers", metadata, Column("pattern", Name, primary_key=True))

@@ -1,0 +1,1 @@
+"""The wire and its rules, as pure code. Section numbers are those of docs/protocol.md."""

@@ -1,0 +1,59 @@
+"""The field types that every kind of envelope shares (5.3), and reading a document into one."""
+
+import json
+import re
+from datetime import datetime
+from typing import Annotated, Any, TypeVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError
+
+from threadpost.core.clock import from_datetime
+from threadpost.core.ids import UUID_PATTERN
+from threadpost.core.problems import name_field, name_reason
+from threadpost.core.text import NOT_UNICODE, check_size, storable
+from threadpost.protocol.answers import refusal
+
+_TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", re.ASCII)
+
+
+class Wire(BaseModel):
+    """Nothing is coerced, and unknown fields are ignored."""
+
+    model_config = ConfigDict(strict=True, frozen=True)
+
+
+Model = TypeVar("Model", bound=BaseModel)
+
+
+def _read_timestamp(text: object) -> int:
+    if not (isinstance(text, str) and _TIMESTAMP.fullmatch(text)):
+        raise ValueError("is not an RFC 3339 time that ends in Z")
+    return from_datetime(datetime.fromisoformat(text.replace(":60", ":59")))  # a leap second
+
+
+def wire_text(max_bytes: int) -> AfterValidator:
+    return AfterValidator(lambda text: storable(check_size(text, max_bytes)))
+
+
+WireId = Annotated[str, Field(pattern=f"^{UUID_PATTERN}$")]
+WireTime = Annotated[int, PlainValidator(_read_timestamp)]
+
+
+def read_json(body: bytes) -> Any:
+    try:
+        return json.loads(body.decode())
+    except (ValueError, RecursionError) as error:
+        raise refusal("malformed_envelope", f"The body is not JSON in UTF-8: {error}.") from None
+
+
+def read_model(model: type[Model], document: Any) -> Model:
+    if not isinstance(document, dict):
+        raise refusal("malformed_envelope", "Expected a JSON object.")
+    try:
+        return model.model_validate(document)
+    except ValidationError as error:
+        faults = error.errors(include_input=False, include_url=False)
+        fault = min(faults, key=lambda fault: fault["type"] != NOT_UNICODE)
+        code = "malformed_envelope" if fault["type"] == NOT_UNICODE else "schema_violation"
+        field = name_field(fault["loc"]) or "envelope"
+        raise refusal(code, f"{field}: {name_reason(fault)}") from None

@@ -1,0 +1,1 @@
+"""Conversations: their messages and rosters, each person's view, and their deliveries."""

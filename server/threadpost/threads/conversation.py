@@ -1,0 +1,99 @@
+"""A thread, as this Domain holds it for everyone on it."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from pydantic import TypeAdapter
+
+from threadpost.core.ids import new_row_id
+from threadpost.core.transaction import Row
+from threadpost.protocol.order import Key
+from threadpost.protocol.roster import Roster
+from threadpost.threads.messages import Message
+
+MAIL = "mail"
+CHAT = "chat"
+IMPORTED = "imported"
+"""Private to one account, and never federated."""
+
+_SNIPPET_LENGTH = 160
+
+
+class Face(NamedTuple):
+    """How one kind of conversation shows itself."""
+
+    home: str
+    """The folder that news brings it to."""
+    unwanted: str
+    """The folder that it starts in when the inviter is blocked, and that news leaves it in."""
+    noun: str
+    message_noun: str
+    """These two begin the types of its changes."""
+
+
+FACES = {
+    MAIL: Face("inbox", "spam", "thread", "message"),
+    IMPORTED: Face("inbox", "spam", "thread", "message"),
+    CHAT: Face("chats", "unwanted_chats", "chat", "chat_message"),
+}
+
+
+@dataclass(slots=True)
+class Summary:
+    """What a list shows of a thread, kept up to date so that listing reads no message."""
+
+    message_count: int = 0
+    has_attachments: bool = False
+    size: int = 0
+    last_key: Key | None = None
+    last_message_at: int = 0
+    last_sender: str = ""
+    last_sender_name: str = ""
+    snippet: str = ""
+
+    def add(self, message: Message) -> None:
+        """A notice is not counted, and stands in as the last message only while there is none."""
+        is_first = self.message_count == 0
+        if not message.notice:
+            self.message_count += 1
+            self.has_attachments |= bool(message.files)
+            self.size += message.size
+        is_last = self.last_key is None or message.key > self.last_key
+        if (is_first and is_last) if message.notice else (is_first or is_last):
+            self.last_key, self.last_message_at = message.key, message.sent_at
+            self.last_sender, self.last_sender_name = message.sender, message.sender_name
+            self.snippet = " ".join(message.body[: 2 * _SNIPPET_LENGTH].split())[:_SNIPPET_LENGTH]
+
+
+ROSTER = TypeAdapter(Roster)
+SUMMARY = TypeAdapter(Summary)
+
+
+@dataclass(slots=True)
+class Conversation:
+    federation_id: str
+    kind: str
+    subject: str
+    roster: Roster = field(default_factory=Roster)
+    summary: Summary = field(default_factory=Summary)
+    arrivals: int = 0
+    id: int = field(default_factory=new_row_id)
+
+    @classmethod
+    def of(cls, row: Row) -> "Conversation":
+        roster, summary = ROSTER.validate_json(row.roster), SUMMARY.validate_json(row.summary)
+        return cls(row.federation_id, row.kind, row.subject, roster, summary, row.arrivals, row.id)
+
+    @property
+    def face(self) -> Face:
+        return FACES[self.kind]
+
+    def row(self) -> dict[str, Any]:
+        return {
+            "federation_id": self.federation_id,
+            "kind": self.kind,
+            "subject": self.subject,
+            "roster": ROSTER.dump_json(self.roster, exclude_defaults=True).decode(),
+            "summary": SUMMARY.dump_json(self.summary).decode(),
+            "arrivals": self.arrivals,
+        }

@@ -1,0 +1,152 @@
+"""Keeping the delivery rule (5.6, rule 6) true.
+
+Every message written here has one delivery to each Domain that is owed it. A new message gets its
+own at once. When a roster changes, we look for older messages that now lack one: that is all there
+is to giving a newcomer the history, or to following a mailbox that has moved.
+"""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any, Literal
+
+from sqlalchemy import bindparam, select
+
+from threadpost.core.schema import among
+from threadpost.core.transaction import Transaction
+from threadpost.outbox.jobs import Job, enqueue, envelope_job
+from threadpost.protocol.delivery_rule import has_newcomer, is_owed, recipients
+from threadpost.protocol.roster import Audience
+from threadpost.threads.conversation import Conversation
+from threadpost.threads.tables import deliveries, messages
+
+DeliveryState = Literal["queued", "delayed", "delivered", "failed"]
+
+
+@dataclass(slots=True)
+class Delivery:
+    message_id: int
+    destination: str
+    state: DeliveryState
+    recipients: list[str]
+    error: str | None = None
+    refused: dict[str, str] | None = None
+    """The error of each recipient that the Destination does not have."""
+    covered: list[str] | None = None
+    """Set when nobody was there to take it: the roll call that it was meant for."""
+    bounced: list[str] | None = None
+    """The errors that its author has been told of."""
+
+    def row(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in _FIELDS}
+
+    def changes(self) -> dict[str, Any]:
+        row = self.row()
+        return row | {"message": row.pop("message_id"), "peer": row.pop("destination")}
+
+
+_FIELDS = [one.name for one in fields(Delivery)]
+_SELECT = select(*(deliveries.c[name] for name in _FIELDS))
+_OF_MESSAGES = _SELECT.where(among(deliveries.c.message_id, "ids"))
+_UPDATE = deliveries.update().where(
+    deliveries.c.message_id == bindparam("message"), deliveries.c.destination == bindparam("peer")
+)
+_WRITTEN_HERE = (
+    select(messages.c.id, messages.c.sender, messages.c.notice, messages.c.size)
+    .add_columns(messages.c.federation_id, messages.c.author_id, messages.c.change)
+    .add_columns(deliveries.c.state, deliveries.c.covered, deliveries.c.bounced)
+    .outerjoin_from(
+        messages,
+        deliveries,
+        (deliveries.c.message_id == messages.c.id)
+        & (deliveries.c.destination == bindparam("peer")),
+    )
+    .where(
+        messages.c.thread_id == bindparam("thread"),
+        messages.c.origin == bindparam("own"),
+        ~messages.c.erased,
+        deliveries.c.state.is_(None) | deliveries.c.covered.is_not(None),
+    )
+    .order_by(messages.c.second, messages.c.federation_id)
+)
+
+
+def find_deliveries(tx: Transaction, message_ids: list[int]) -> list[Delivery]:
+    rows = tx.all(_OF_MESSAGES, ids=message_ids) if message_ids else []
+    return [Delivery(*row) for row in rows]
+
+
+class Dispatch:
+    """The deliveries and jobs of one Ledger."""
+
+    def __init__(self, tx: Transaction) -> None:
+        self._tx = tx
+        self._new: list[Delivery] = []
+        self._to_restore: dict[tuple[int, str], Conversation] = {}
+        self.changed: list[Delivery] = []
+        self.jobs: list[Job] = []
+
+    def send(self, conversation: Conversation, message: Mapping[Any, Any]) -> list[Delivery]:
+        """The deliveries of a row of `messages` that was just written."""
+        made = []
+        for domain, audience in conversation.roster.audiences().items():
+            if domain == self._tx.settings.domain:
+                if others := sorted(set(audience.members) - {message["sender"]}):
+                    made.append(Delivery(message["id"], domain, "delivered", others))
+            elif is_owed(audience, notice=message["notice"]):
+                made.append(self._queue(conversation, message, domain, audience, history=False))
+        self._new += made
+        return made
+
+    def restore(self, conversation: Conversation, domain: str) -> None:
+        """On saving, give a Domain every message that it is owed and has no delivery of."""
+        if domain != self._tx.settings.domain:
+            self._to_restore[conversation.id, domain] = conversation
+
+    def save(self) -> None:
+        self._write_deliveries()
+        for (_, domain), conversation in self._to_restore.items():
+            if audience := conversation.roster.audiences().get(domain):
+                self._send_history(conversation, domain, audience)
+        self._write_deliveries()
+        enqueue(self._tx, self.jobs)
+
+    def _write_deliveries(self) -> None:
+        self._tx.insert(deliveries, [delivery.row() for delivery in self._new])
+        self._tx.execute_each(_UPDATE, [delivery.changes() for delivery in self.changed])
+        self._new, self.changed = [], []
+
+    def _send_history(self, conversation: Conversation, domain: str, audience: Audience) -> None:
+        own = self._tx.settings.domain
+        for old in self._tx.all(_WRITTEN_HERE, thread=conversation.id, own=own, peer=domain):
+            is_new = old.state is None
+            if is_owed(audience, notice=old.notice) and (
+                is_new or has_newcomer(conversation.roster, audience, old.covered)
+            ):
+                delivery = self._queue(conversation, old._mapping, domain, audience, history=True)
+                delivery.bounced = old.bounced
+                (self._new if is_new else self.changed).append(delivery)
+
+    def _queue(
+        self,
+        conversation: Conversation,
+        message: Mapping[Any, Any],
+        domain: str,
+        audience: Audience,
+        *,
+        history: bool,
+    ) -> Delivery:
+        named = recipients(audience, [])
+        payload = {
+            "thread": conversation.id,
+            "message": message["id"],
+            "thread_id": conversation.federation_id,
+            "message_id": message["federation_id"],
+            "author": message["author_id"],
+            "recipients": named,
+            "history": history,
+            "notice": message["notice"],
+            "invited": (message["change"] or {}).get("added", []) if message["notice"] else [],
+        }
+        sender, size = message["sender"], message["size"]
+        self.jobs.append(envelope_job(self._tx, conversation.kind, domain, sender, payload, size))
+        return Delivery(message["id"], domain, "queued", named)

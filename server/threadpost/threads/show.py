@@ -1,0 +1,82 @@
+"""Threads and messages as the API shows them to one person."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from threadpost.core.clock import rfc3339
+from threadpost.files.holds import File
+from threadpost.files.schemas import Attachment
+from threadpost.protocol.roster import Roster
+from threadpost.threads import schemas
+from threadpost.threads.conversation import IMPORTED, Conversation
+from threadpost.threads.deliveries import Delivery
+from threadpost.threads.gate import Seat
+from threadpost.threads.messages import public_id
+from threadpost.threads.write import Written
+
+
+def show_thread(seat: Seat) -> schemas.Thread:
+    conversation, view = seat
+    roster, summary = view.sees(conversation)
+    return schemas.Thread(
+        id=conversation.federation_id,
+        subject=conversation.subject,
+        snippet=summary.snippet,
+        folder=view.folder,
+        unread=view.unread,
+        starred=view.starred,
+        muted=view.muted,
+        labels=view.labels or [],
+        message_count=summary.message_count,
+        last_message_at=rfc3339(summary.last_message_at),
+        last_sender=schemas.Sender(address=summary.last_sender, name=summary.last_sender_name),
+        has_attachments=summary.has_attachments,
+        members=show_members(roster),
+        can_reply=view.is_member and conversation.kind != IMPORTED,
+        imported=conversation.kind == IMPORTED,
+    )
+
+
+def show_members(roster: Roster) -> list[schemas.Member]:
+    entries = ((address, roster.entries[address]) for address in roster.members())
+    return [schemas.Member(address=one, name=it.name, known_as=it.known_as) for one, it in entries]
+
+
+def show_written(conversation: Conversation, written: Written) -> schemas.Message:
+    return show_message(conversation, *written, unread=False)
+
+
+def show_message(
+    conversation: Conversation,
+    row: Mapping[Any, Any],
+    files: Sequence[File],
+    deliveries: Sequence[Delivery],
+    *,
+    unread: bool,
+) -> schemas.Message:
+    return schemas.Message(
+        id=public_id(row["federation_id"], row["origin"], row["shares_id"]),
+        thread_id=conversation.federation_id,
+        kind="notice" if row["notice"] else "message",
+        sender=schemas.Sender(address=row["sender"], name=row["sender_name"]),
+        body=row["body"],
+        body_html=row["body_html"],
+        sent_at=rfc3339(row["sent_at"]),
+        arrival=row["arrival"],
+        unread=unread,
+        change=row["change"] if row["notice"] else None,
+        attachments=[Attachment.of(file) for file in files],
+        delivery=show_deliveries(deliveries),
+    )
+
+
+def show_deliveries(deliveries: Sequence[Delivery]) -> list[schemas.RecipientState]:
+    states = [
+        schemas.RecipientState(address=address, state="failed", error=one.refused[address])
+        if one.refused and address in one.refused
+        else schemas.RecipientState(address=address, state=one.state, error=one.error)
+        for one in deliveries
+        if one.error != "unsupported_roster"
+        for address in one.recipients
+    ]
+    return sorted(states, key=lambda state: state.address)

@@ -1,0 +1,85 @@
+"""Carrying parcels to one peer: find it, see what it takes, and send that."""
+
+from collections.abc import Sequence
+
+import structlog
+
+from threadpost.core.byte_budget import ByteBudget
+from threadpost.core.database import Database
+from threadpost.core.settings import MIB
+from threadpost.files.store import BlobStore
+from threadpost.outbox.outcomes import Outcome, Report, Verdict
+from threadpost.peers.client import PeerClient, Unreachable
+from threadpost.peers.directory import Directory, NotAllowed, NotFederated
+from threadpost.peers.judge import judge_silence
+from threadpost.peers.parcels import Parcel, size_on_the_wire
+from threadpost.peers.pins import note_written_to
+from threadpost.protocol.descriptor import Descriptor
+from threadpost_worker.encode import encode
+from threadpost_worker.trip import Sealed, Trip
+
+log = structlog.get_logger()
+
+_FILES_IN_MEMORY = 96 * MIB
+
+
+class Courier:
+    def __init__(
+        self, db: Database, store: BlobStore, client: PeerClient, directory: Directory
+    ) -> None:
+        self._db = db
+        self._store = store
+        self._client = client
+        self._directory = directory
+        self._memory = ByteBudget(_FILES_IN_MEMORY)
+
+    async def carry(self, domain: str, parcels: Sequence[Parcel]) -> list[Report]:
+        """One report for each parcel."""
+        trip = Trip(self._client, domain)
+        try:
+            peer = await self._directory.describe(domain)
+            if not peer.written_to:
+                await self._db.write(note_written_to, domain)
+            async with self._memory.holding(sum(size_on_the_wire(one.files) for one in parcels)):
+                await self._deliver(trip, peer.descriptor, await self._seal(trip, parcels))
+        except (NotAllowed, NotFederated, Unreachable) as error:
+            trip.stop = judge_silence(error)
+        return [Report(one.job, trip.outcome_of(one)) for one in parcels]
+
+    async def _seal(self, trip: Trip, parcels: Sequence[Parcel]) -> list[Sealed]:
+        sealed = []
+        for parcel in parcels:
+            try:
+                sealed.append(Sealed(parcel, await encode(self._store, parcel)))
+            except OSError as error:
+                log.error("file_unreadable", job=parcel.job.id, reason=str(error))
+                trip.note(parcel, Outcome(Verdict.RETRY, "file_unreadable"))
+        return sealed
+
+    async def _deliver(self, trip: Trip, descriptor: Descriptor, sealed: list[Sealed]) -> None:
+        """The descriptor is refreshed before we give up on something that it rules out (4.3)."""
+        ruled_out = [one for one in sealed if _objection(descriptor, one)]
+        await trip.send(descriptor, [one for one in sealed if not _objection(descriptor, one)])
+        if ruled_out and trip.stop is None:
+            descriptor = (await self._directory.refresh(descriptor.domain)).descriptor
+            for one in ruled_out:
+                if objection := _objection(descriptor, one):
+                    trip.note(one.parcel, objection)
+            await trip.send(
+                descriptor, [one for one in ruled_out if not _objection(descriptor, one)]
+            )
+
+
+def _objection(descriptor: Descriptor, sealed: Sealed) -> Outcome | None:
+    parcel = sealed.parcel
+    if parcel.needs and not descriptor.offers(parcel.needs):
+        return Outcome(Verdict.FAILED, f"unsupported_{parcel.needs}")
+    if sealed.version not in descriptor.versions:
+        return Outcome(Verdict.FAILED, "unsupported_version", f"It lacks version {sealed.version}.")
+    if any(file.size > descriptor.max_attachment_bytes for file in parcel.files):
+        detail = f"It takes files of up to {descriptor.max_attachment_bytes} bytes."
+        return Outcome(Verdict.FAILED, "too_large", detail)
+    if len(sealed.body) > descriptor.max_envelope_bytes:
+        detail = f"It takes envelopes of up to {descriptor.max_envelope_bytes} bytes."
+        return Outcome(Verdict.FAILED, "too_large", detail)
+    return None

@@ -1,0 +1,71 @@
+"""Forgetting what is no longer needed, so that no table grows without bound."""
+
+import asyncio
+from collections.abc import Callable
+
+import structlog
+from sqlalchemy import Column, ColumnElement, Table, select, tuple_
+
+from threadpost.accounts.tables import sessions
+from threadpost.changes.tables import changes
+from threadpost.core.clock import DAY, MINUTE
+from threadpost.core.database import Database
+from threadpost.core.tables import first_answers, rate_windows
+from threadpost.core.transaction import Transaction
+from threadpost.federation.tables import nonces, receipts
+from threadpost.files.holds import release_stale_uploads
+from threadpost.outbox.tables import jobs, pauses
+from threadpost.peers.tables import peers
+from threadpost.protocol.signature import NONCE_MEMORY
+
+log = structlog.get_logger()
+
+_EVERY = 10 * MINUTE
+_ROWS_AT_ONCE = 500
+
+# A row goes when its time in this column is further back than this.
+_LIFETIMES: list[tuple[Column[int], int]] = [
+    (nonces.c.at, NONCE_MEMORY + MINUTE),
+    (receipts.c.at, 5 * DAY),
+    (rate_windows.c.ends_at, 0),
+    (first_answers.c.expires_at, 0),
+    (sessions.c.expires_at, 0),
+    (changes.c.at, 30 * DAY),
+    (jobs.c.finished_at, 14 * DAY),
+    (pauses.c.until, DAY),
+]
+
+_CHORES: list[Callable[[Transaction], None]] = [
+    release_stale_uploads,
+]
+
+
+async def keep_house(db: Database) -> None:
+    """Until cancelled. Any number of workers may do it at once."""
+    while True:
+        next_round = db.clock.now() + _EVERY
+        try:
+            await sweep(db)
+        except Exception:
+            log.exception("housekeeping_failed")
+        await db.clock.wait(asyncio.Event(), next_round)
+
+
+async def sweep(db: Database) -> None:
+    now = db.clock.now()
+    for column, lifetime in _LIFETIMES:
+        await _prune(db, column.table, column < now - lifetime)
+    await _prune(db, peers, peers.c.descriptor.is_(None) & (peers.c.failed_at < now - DAY))
+    for chore in _CHORES:
+        await db.write(chore)
+
+
+async def _prune(db: Database, table: Table, stale: ColumnElement[bool]) -> None:
+    """Rows are found without the write lock, and deleted a few at a time."""
+    key = tuple_(*table.primary_key)
+    page = select(*table.primary_key).where(stale).order_by(*table.primary_key).limit(_ROWS_AT_ONCE)
+    rows = await db.read_at_length(Transaction.all, page)
+    while rows:
+        first, last = (tuple_(*row, types=key.type.types) for row in (rows[0], rows[-1]))
+        await db.write(Transaction.execute, table.delete().where(stale, key >= first, key <= last))
+        rows = await db.read_at_length(Transaction.all, page.where(key > last))

@@ -1,0 +1,30 @@
+"""Every kind of job, and the feature that owns it."""
+
+import asyncio
+from functools import partial
+
+from threadpost.core.clock import DAY, SECOND
+from threadpost.core.database import Database
+from threadpost.files.holds import ERASE_BLOB
+from threadpost.files.store import BlobStore
+from threadpost.outbox.jobs import Job
+from threadpost.outbox.outcomes import DONE, Outcome
+from threadpost.peers.client import PeerClient
+from threadpost.peers.directory import Directory
+from threadpost.threads.conversation import MAIL
+from threadpost.threads.pack import pack_mail
+from threadpost.threads.settle import settle
+from threadpost_worker.job_kind import JobKind, JobKinds
+
+
+def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Directory) -> JobKinds:
+    budget = db.settings.retry_budget_seconds * SECOND
+    return {
+        MAIL: JobKind(budget, pack=pack_mail, settle=settle),
+        ERASE_BLOB: JobKind(365 * DAY, perform=partial(_erase_blob, store)),
+    }
+
+
+async def _erase_blob(store: BlobStore, job: Job) -> Outcome:
+    await asyncio.to_thread(store.delete, job.payload["key"])
+    return DONE

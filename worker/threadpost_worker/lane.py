@@ -1,0 +1,98 @@
+"""One lane's sender. Each lane runs by itself, so a slow or dead peer delays no other (3)."""
+
+import asyncio
+
+import structlog
+
+from threadpost.core.clock import SECOND
+from threadpost.core.database import Database
+from threadpost.outbox import leases
+from threadpost.outbox.intervene import DROPPED_LANE
+from threadpost.outbox.jobs import Job
+from threadpost.outbox.outcomes import DONE, Outcome, Report, Verdict
+from threadpost_worker.courier import Courier
+from threadpost_worker.job_kind import JobKinds
+from threadpost_worker.turns import Turn, take_turn
+
+log = structlog.get_logger()
+
+_SHORTEST_WAIT = 10
+_SECONDS_AFTER_A_FAULT = 1
+_RENEWAL_SECONDS = leases.LEASE / SECOND / 3
+
+
+class Lane:
+    def __init__(self, name: str, db: Database, kinds: JobKinds, courier: Courier) -> None:
+        self.name = name
+        self.woken = asyncio.Event()
+        self._db = db
+        self._kinds = kinds
+        self._courier = courier
+        self._turn = Turn()
+
+    async def run(self) -> None:
+        """Returns when the lane is empty."""
+        reports: list[Report] = []
+        while True:
+            self.woken.clear()
+            try:
+                self._turn = await self._db.write(
+                    take_turn, self._kinds, self.name, self._turn, reports
+                )
+            except Exception:
+                log.exception("turn_failed", lane=self.name)
+                await asyncio.sleep(_SECONDS_AFTER_A_FAULT)
+                continue
+            reports = await self._attempt(self._turn) if self._turn.lease else []
+            if self._turn.next_chance is not None:
+                until = max(self._turn.next_chance, self._db.clock.now() + _SHORTEST_WAIT)
+                await self._db.clock.wait(self.woken, until)
+            elif not (reports or self.woken.is_set()):
+                return
+
+    async def let_go(self) -> None:
+        """After a stop, so that the next worker need not wait for the lease to lapse."""
+        if job_ids := [job.id for job in self._turn.jobs]:
+            await self._db.write(leases.release, self.name, job_ids, self._turn.lease)
+
+    async def _attempt(self, turn: Turn) -> list[Report]:
+        renewal = asyncio.create_task(self._keep_lease(turn))
+        try:
+            reports = await self._courier.carry(self.name, turn.parcels) if turn.parcels else []
+            return reports + await self._run_errands(turn)
+        except Exception as error:
+            log.exception("attempt_failed", lane=self.name)
+            return [Report(job, _internal_error(error)) for job in turn.jobs]
+        finally:
+            renewal.cancel()
+
+    async def _run_errands(self, turn: Turn) -> list[Report]:
+        reports: list[Report] = []
+        for job in turn.errands:
+            is_down = reports and reports[-1].outcome.stops_lane
+            reports.append(
+                Report(job, reports[-1].outcome if is_down else await self._perform(job))
+            )
+        return reports
+
+    async def _perform(self, job: Job) -> Outcome:
+        if self.name == DROPPED_LANE:
+            return Outcome(Verdict.FAILED, "dropped")
+        perform = self._kinds[job.kind].perform
+        try:
+            return await perform(job) if perform else DONE
+        except Exception as error:
+            log.exception("job_failed", kind=job.kind, job=job.id)
+            return _internal_error(error)
+
+    async def _keep_lease(self, turn: Turn) -> None:
+        while True:
+            await asyncio.sleep(_RENEWAL_SECONDS)
+            try:
+                await self._db.write(leases.renew, [job.id for job in turn.jobs], turn.lease)
+            except Exception:
+                log.exception("renewal_failed", lane=self.name)
+
+
+def _internal_error(error: Exception) -> Outcome:
+    return Outcome(Verdict.RETRY, "internal_error", type(error).__name__)

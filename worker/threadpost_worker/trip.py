@@ -1,0 +1,111 @@
+"""Posting envelopes to a peer: in batches where it takes them (6.6), else one by one."""
+
+import asyncio
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from threadpost.outbox.outcomes import Outcome
+from threadpost.peers.client import PeerClient, Unreachable
+from threadpost.peers.judge import judge, judge_reply, judge_silence
+from threadpost.peers.parcels import Parcel
+from threadpost.protocol.descriptor import BATCH_PATH, INBOUND_PATH, Descriptor
+
+_THREADS_AT_ONCE = 8
+_BATCH_START, _BATCH_END = b'{"envelopes":[', b"]}"
+
+
+class Sealed(NamedTuple):
+    parcel: Parcel
+    body: bytes
+
+    @property
+    def version(self) -> str:
+        return str(self.parcel.envelope["version"])
+
+
+class Trip:
+    """The requests of one turn. Once the peer is down or says to slow down, no more are made."""
+
+    def __init__(self, client: PeerClient, domain: str) -> None:
+        self._client = client
+        self._domain = domain
+        self._outcomes: dict[int, Outcome] = {}
+        self.stop: Outcome | None = None
+
+    def note(self, parcel: Parcel, outcome: Outcome) -> None:
+        self._outcomes[parcel.job.id] = outcome
+        if outcome.stops_lane:
+            self.stop = outcome
+
+    def outcome_of(self, parcel: Parcel) -> Outcome:
+        outcome = self._outcomes.get(parcel.job.id) or self.stop
+        assert outcome is not None
+        return outcome
+
+    async def send(self, descriptor: Descriptor, sealed: list[Sealed]) -> None:
+        if not descriptor.offers("batch"):
+            await self._send_singly(sealed)
+            return
+        for batch in _batches(sealed, descriptor.max_envelope_bytes):
+            # What spoils a whole batch may be one envelope, which must not hold up the others.
+            if self.stop is None and (len(batch) == 1 or not await self._send_batch(batch)):
+                await self._send_singly(batch)
+
+    async def _send_batch(self, batch: list[Sealed]) -> bool:
+        """Whether the answer settles each envelope."""
+        body = b"".join([_BATCH_START, b",".join(one.body for one in batch), _BATCH_END])
+        reply = await self._client.post(self._domain, BATCH_PATH, batch[0].version, body)
+        outcomes = _read_results(reply.json()) if reply.status == 200 else []
+        if len(outcomes) != len(batch):
+            whole = judge_reply(reply)
+            if not (whole.stops_lane or whole.error == "stale_request"):
+                return False
+            outcomes = [whole] * len(batch)
+        for one, outcome in zip(batch, outcomes, strict=True):
+            self.note(one.parcel, outcome)
+        return True
+
+    async def _send_singly(self, sealed: list[Sealed]) -> None:
+        """A thread's envelopes go in order. The first goes alone, to see that the peer is there."""
+        await self._send_in_order(sealed[:1])
+        strands: dict[int, list[Sealed]] = {}
+        for one in sealed[1:]:
+            strand = hash(one.parcel.job.payload.get("thread_id")) % _THREADS_AT_ONCE
+            strands.setdefault(strand, []).append(one)
+        await asyncio.gather(*map(self._send_in_order, strands.values()))
+
+    async def _send_in_order(self, sealed: list[Sealed]) -> None:
+        for one in sealed:
+            if self.stop is None:
+                try:
+                    reply = await self._client.post(
+                        self._domain, INBOUND_PATH, one.version, one.body
+                    )
+                    self.note(one.parcel, judge_reply(reply))
+                except Unreachable as error:
+                    self.note(one.parcel, judge_silence(error))
+
+
+def _batches(sealed: list[Sealed], max_bytes: int) -> Iterator[list[Sealed]]:
+    """Runs of one version that fit in a request."""
+    batch: list[Sealed] = []
+    room = 0
+    for one in sealed:
+        if batch and (len(one.body) > room or one.version != batch[0].version):
+            yield batch
+            batch = []
+        if not batch:
+            room = max_bytes - len(_BATCH_START + _BATCH_END)
+        batch.append(one)
+        room -= len(one.body) + 1
+    if batch:
+        yield batch
+
+
+def _read_results(document: object) -> list[Outcome]:
+    results = document.get("results") if isinstance(document, dict) else None
+    return [
+        judge(result["status"], result.get("body"))
+        for result in (results if isinstance(results, list) else [])
+        if isinstance(result, dict) and result.get("status") in range(100, 600)
+    ]
