@@ -1,0 +1,120 @@
+"""One real Domain, running in a thread of the test's process."""
+
+import asyncio
+import threading
+from functools import cache
+
+import httpx
+import uvloop
+from sqlalchemy import select
+
+from tests.support.machine import eventually
+from tests.support.person import Person
+from threadpost.accounts.create import create_account
+from threadpost.accounts.passwords import hash_password
+from threadpost.accounts.schemas import NewAccount
+from threadpost.accounts.sessions import start_session
+from threadpost.admin.invariants import find_faults
+from threadpost.admin.token import ADMIN_TOKEN_FILE, ensure_token
+from threadpost.core.database import Database
+from threadpost.core.settings import Settings
+from threadpost.migrations.upgrade import migrate
+from threadpost.outbox.tables import jobs
+from threadpost.peers.keyring import Keyring
+from threadpost_cli.listeners import listen
+from threadpost_cli.running import Listeners, run_domain
+
+PASSWORD = "correct horse battery"
+
+_hash_once = cache(hash_password)
+
+
+class Domain:
+    def __init__(self, network, name, settings):
+        self.network, self.name, self.port = network, name, network.route(name)
+        self.url = f"https://127.0.0.1:{self.port}"
+        self.data_dir = network.folder / name
+        self.data_dir.mkdir()
+        (self.data_dir / "threadpost.toml").write_text(f'domain = "{name}"\n')
+        self.pem = self.data_dir / "tls.pem"
+        certificate = network.authority.issue_cert(f"webmail.{name}", "127.0.0.1")
+        certificate.private_key_and_cert_chain_pem.write_to_path(self.pem)
+        self._settings = {
+            "ca_file": network.ca_file,
+            "clock_offset_file": network.offset_file,
+            "database_url": network.new_database(),
+            **settings,
+        }
+        self._clients, self._thread = [], None
+        self.http = self.client()
+        self._open()
+        migrate(self.db)
+        Keyring(self.data_dir).rotate(self.db.clock.now())
+
+    def _open(self):
+        settings = Settings(domain=self.name, data_dir=self.data_dir, **self._settings)
+        # The very same dictionary, so that Domains which are added later can be reached.
+        self.db = Database(settings.model_copy(update={"connect_to": self.network.routes}))
+
+    def start(self, *, worker=True):
+        public = listen("127.0.0.1", self.port, self.pem, self.pem)
+        listeners = Listeners(public, listen("127.0.0.1", 0))
+        token = ensure_token(self.data_dir / ADMIN_TOKEN_FILE)
+        self.admin = self.client(f"{listeners.admin.url}/admin", token)
+        self._loop, self._stop = uvloop.new_event_loop(), asyncio.Event()
+        running = run_domain(self.db, listeners, self._stop, with_worker=worker)
+        self._thread = threading.Thread(target=self._run, args=[running], daemon=True)
+        self._thread.start()
+        eventually(lambda: self.http.get("/healthz").is_success)
+
+    def _run(self, running):
+        with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
+            runner.run(running)
+
+    def stop(self):
+        if self._thread is not None:
+            for client in self._clients:
+                client._transport.close()  # drops its connections, and leaves it usable
+            self._loop.call_soon_threadsafe(self._stop.set)
+            self._thread.join()
+            self._thread = None
+
+    def restart(self, *, worker=True, **settings):
+        self.stop()
+        self.db.close()
+        self._settings |= settings
+        self._open()
+        self.start(worker=worker)
+
+    def close(self):
+        self.stop()
+        with self.db.snapshot() as tx:
+            faults = find_faults(tx)
+        self.db.close()
+        assert faults == [], f"{self.name} broke its invariants"
+
+    def client(self, base_url=None, token=None):
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        client = httpx.Client(
+            base_url=base_url or self.url,
+            headers=headers,
+            verify=self.network.tls,
+            timeout=60,
+            trust_env=False,
+        )
+        self._clients.append(client)
+        return client
+
+    def person(self, local_part, **details):
+        """A new account with the password PASSWORD, signed in."""
+        details.setdefault("name", local_part.capitalize())
+        new = NewAccount(address=f"{local_part}@{self.name}", **details)
+        with self.db.transaction() as tx:
+            account = create_account(tx, new, _hash_once(PASSWORD))
+            token = start_session(tx, account.id).token
+        return Person(self, account, token)
+
+    def busy_jobs(self):
+        with self.db.snapshot() as tx:
+            is_busy = jobs.c.envelope_id.is_not(None) | (jobs.c.due_at <= tx.now)
+            return tx.all(select(jobs).where(jobs.c.finished_at.is_(None), ~jobs.c.owed, is_busy))
