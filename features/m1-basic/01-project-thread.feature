@@ -1,4 +1,4 @@
-@M1 @wip
+@M1
 Feature: A project thread across three Domains
   People on different Domains share one conversation. Each Domain holds its own copy, every copy
   reads the same, and what a person does with theirs is nobody else's business.

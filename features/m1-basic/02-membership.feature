@@ -1,4 +1,4 @@
-@M1 @rfc-5.6 @wip
+@M1 @rfc-5.6
 Feature: Membership
   Nobody forwards: people are invited, and then see the whole thread. Anyone may leave, and nobody
   can be made to.

@@ -1,4 +1,4 @@
-@M1 @rfc-7 @wip
+@M1 @rfc-7
 Feature: Attachments
   Files travel inside the envelope, so each Domain holds them for good. They arrive exactly as they
   were sent, or not at all.

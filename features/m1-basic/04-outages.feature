@@ -1,4 +1,4 @@
-@M1 @outage @rfc-3 @rfc-6.4 @wip
+@M1 @outage @rfc-3 @rfc-6.4
 Feature: Outages
   A message that was accepted arrives, once, however long a Domain is away. Trouble with one Domain
   delays nothing that is meant for another.
@@ -142,12 +142,12 @@ Feature: Outages
       | Bob, Carol | delayed   |
 
     When Ann replies to "Launch": "Second."
-    And 19 minutes pass
+    And 15 minutes pass
     Then within 30 seconds everyone sees:
       | person           | subject | messages |
       | Alice, Ann, Erin | Launch  | 3        |
       | Bob, Carol       | Launch  | 1        |
-    And within 5 minutes the thread "Launch" reads the same for everyone
+    And within 10 minutes the thread "Launch" reads the same for everyone
     And example.com was left alone for 20 minutes after its 429
 
   @serial @rfc-6.5

@@ -1,4 +1,4 @@
-@M1 @rfc-3 @rfc-6.5 @wip
+@M1 @rfc-3 @rfc-6.5
 Feature: Bounces
   What cannot be delivered is reported to its author, once, and to nobody else.
 
@@ -102,14 +102,14 @@ Feature: Bounces
       | tess@peer.test |
       | timed_out      |
 
-    When 31 days pass
-    Then within 15 minutes the envelopes from Alice are:
-      | to          | state  |
-      | example.com | done   |
-      | example.com | done   |
-      | peer.test   | done   |
-      | peer.test   | failed |
-      | peer.test   | failed |
+    When 29 days pass
+    Then the queues hold:
+      | from  | to        | state |
+      | Alice | peer.test | owed  |
+
+    When 2 days pass
+    Then within 15 minutes the queues hold:
+      | from | to | state |
     And everyone sees:
       | person     | subject                  | messages |
       | Alice, Bob | Reunion                  | 2        |

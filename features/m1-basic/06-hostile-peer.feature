@@ -1,4 +1,4 @@
-@M1 @protocol @wip
+@M1 @protocol
 Feature: A hostile peer
   A Domain believes only what is signed, fresh and well formed, and shows a message once however
   often it comes. A refused request leaves no trace, and honest mail goes on around it.

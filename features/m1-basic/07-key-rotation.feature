@@ -1,4 +1,4 @@
-@M1 @serial @rfc-4.3 @rfc-9.5 @wip
+@M1 @serial @rfc-4.3 @rfc-9.5
 Feature: Key rotation
   An operator can change a Domain's key at any moment. No message is lost over it, and the old key
   is worthless two days later.

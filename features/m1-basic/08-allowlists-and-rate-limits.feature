@@ -1,4 +1,4 @@
-@M1 @wip
+@M1
 Feature: Allowlists and rate limits
   An operator decides whom a Domain talks to, and how much it takes from each.
 

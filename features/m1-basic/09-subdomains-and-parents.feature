@@ -1,4 +1,4 @@
-@M1 @rfc-4.1.1 @wip
+@M1 @rfc-4.1.1
 Feature: Subdomains and parents
   mail.acme.test and acme.test are strangers: each has its own host, key, people and troubles.
 

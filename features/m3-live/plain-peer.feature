@@ -1,4 +1,4 @@
-@M3 @protocol @wip
+@M3 @protocol
 Feature: A Domain that knows only the plain protocol
   The test peer lists no extensions and shares no code with Threadpost. Its people still take a full
   part in a conversation.

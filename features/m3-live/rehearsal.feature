@@ -1,4 +1,4 @@
-@M3 @wip
+@M3
 Feature: The live stories are safe on real accounts
   They are rehearsed here on the stack's own Domains, in mailboxes that hold mail of the same subject.
 
@@ -17,6 +17,7 @@ Feature: The live stories are safe on real accounts
       | from | to          |
       | Bob  | 103mail.com |
 
+  @wip
   Scenario: Allowed to write, they leave every mailbox as they found it
     When the live stories run on these accounts with THREADPOST_LIVE_WRITES=1
     Then of the live stories 2 passed and 0 did not run

@@ -24,6 +24,12 @@ def drained(context):
     eventually(context, 60, check)
 
 
+@outcome("the queues hold:")
+def queues_hold(context):
+    seen = [_job_row(context.cast, job) for _, job in queues.unfinished_jobs(context)]
+    assert_table(context.table, seen)
+
+
 @outcome("the envelopes from {names:People} are:")
 def envelopes_are(context, names):
     seen = [_job_row(context.cast, job) for name in names for job in _jobs(context, name)]

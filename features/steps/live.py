@@ -2,12 +2,16 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
+import textwrap
 
 from behave import then, when
 
 from features.world import live
+
+LIVE_STORIES = "features/m3-live/live-domains.feature"
 
 
 @then("everyone can open their mailbox")
@@ -28,8 +32,7 @@ def rehearse(context, variable=None, value=None):
     }
     inherited = {name: text for name, text in os.environ.items() if name not in ("CI", live.WRITES)}
     chosen = {live.ACCOUNTS: json.dumps(accounts)} | ({variable: value} if variable else {})
-    command = [sys.executable, "-m", "behave", "--tags=@live", "--format=json", "--no-summary"]
-    command += ["--show-skipped", "features/m3-live/live-domains.feature"]
+    command = [sys.executable, "-m", "behave", "--tags=@live", LIVE_STORIES]
     context.rehearsal = subprocess.run(
         command, env=inherited | chosen, capture_output=True, text=True, check=False
     )
@@ -38,7 +41,6 @@ def rehearse(context, variable=None, value=None):
 @then("of the live stories {passed:d} passed and {skipped:d} did not run")
 def rehearsed(context, passed, skipped):
     run = context.rehearsal
-    assert run.returncode == 0, run.stdout + run.stderr
-    [feature] = json.loads(run.stdout)
-    seen = sorted(each["status"] for each in feature["elements"] if each["type"] == "scenario")
-    assert seen == ["passed"] * passed + ["skipped"] * skipped, f"They ended as {seen}."
+    summary = rf"^{passed} scenarios? passed, 0 failed, {skipped} skipped$"
+    is_so = run.returncode == 0 and re.search(summary, run.stdout, re.MULTILINE)
+    assert is_so, textwrap.indent(run.stdout + run.stderr, "> ")

@@ -9,22 +9,17 @@ import secrets
 
 import httpx
 
+from deploy.cast import DOMAINS, PASSWORD
 from features.stack import Stack
 
 from .api import Api
 from .person import Person
 
-PEOPLE = {
-    "103mail.com": ("Alice", "Ann", "Arjen"),
-    "example.com": ("Bob", "Carol", "Chris"),
-    "mail.acme.test": ("Erin", "Eddie"),
-    "acme.test": ("Pete", "Priya"),
-    "registrar.test": ("Rita", "Ravi"),
+PEOPLE = {domain.name: domain.people for domain in DOMAINS} | {
     "peer.test": ("Tess", "Tom", "Mallory"),
     "gmail.test": ("Dave", "Dana"),
 }
 HOMES = {name: domain for domain, names in PEOPLE.items() for name in names}
-PASSWORD = "a long passphrase for stories"
 
 
 class Cast:

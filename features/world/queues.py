@@ -17,19 +17,10 @@ def unfinished_jobs(context) -> list[tuple[str, dict]]:
     ]
 
 
-def due_jobs(context) -> list[tuple[str, dict]]:
+def due_jobs(context) -> list[dict]:
     """Those that a worker is at, or will be without the clock moving."""
-    now = context.stack.clock.now()
-
-    def is_ahead(time: str | None) -> bool:
-        return time is not None and datetime.fromisoformat(time) > now
-
-    return [
-        (domain, job)
-        for domain, job in unfinished_jobs(context)
-        if not is_ahead(job["next_attempt_at"])
-        and not is_ahead(_pauses(context, domain).get(job["peer"]))
-    ]
+    now, jobs = context.stack.clock.now(), [job for _, job in unfinished_jobs(context)]
+    return [job for job in jobs if datetime.fromisoformat(job["next_attempt_at"]) <= now]
 
 
 def tidy(context) -> None:
@@ -42,10 +33,4 @@ def tidy(context) -> None:
                 raise
     if context.is_serial:
         for domain in context.cast.running_domains:
-            for peer in _pauses(context, domain):
-                context.cast.admin(domain).post("/queue/retry", peer=peer)
-
-
-def _pauses(context, domain: str) -> dict[str, str]:
-    peers = context.cast.admin(domain).items("/peers")
-    return {peer["domain"]: peer["paused_until"] for peer in peers if peer["paused_until"]}
+            context.cast.admin(domain).post("/queue/retry")
