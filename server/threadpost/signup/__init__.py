@@ -1,1 +1,0 @@
-"""What a real email address makes possible: sign-up, password reset and notifications."""
