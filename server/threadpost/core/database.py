@@ -59,7 +59,7 @@ class Database:
             async with self.backend.listening(self.wakeups.deliver):
                 yield
         finally:
-            await asyncio.to_thread(self._writer.stop)
+            await self._writer.stop()
 
     async def write(
         self,

@@ -8,19 +8,22 @@ from sqlalchemy import bindparam, select, text
 
 from threadpost.core.clock import SECOND
 from threadpost.core.errors import Problem
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.tables import rate_windows
 from threadpost.core.transaction import Transaction
 
 # A window opens at its first use. The upsert also locks the row until the commit.
-_OPEN = text("""
+_OPEN = Prepared(
+    text("""
     INSERT INTO rate_windows (key, ends_at, used) VALUES (:key, :ends_at, 0)
     ON CONFLICT (key) DO UPDATE SET
         used = CASE WHEN rate_windows.ends_at <= :now THEN 0 ELSE rate_windows.used END,
         ends_at = CASE WHEN rate_windows.ends_at <= :now THEN :ends_at ELSE rate_windows.ends_at END
 """)
-_READ = select(rate_windows).where(among(rate_windows.c.key, "keys"))
-_SAVE = rate_windows.update().where(rate_windows.c.key == bindparam("window"))
+)
+_READ = Prepared(select(rate_windows).where(among(rate_windows.c.key, "keys")))
+_SAVE = Prepared(rate_windows.update().where(rate_windows.c.key == bindparam("window")))
 
 
 class Limit(NamedTuple):

@@ -2,7 +2,22 @@
 
 from typing import Any
 
-from sqlalchemy import JSON, BigInteger, Column, ColumnElement, Integer, MetaData, Text, bindparam
+from pydantic_core import to_json
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Column,
+    ColumnElement,
+    Dialect,
+    Integer,
+    MetaData,
+    Text,
+    bindparam,
+)
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+from sqlalchemy.types import NullType, TypeDecorator
 
 metadata = MetaData(
     naming_convention={
@@ -26,6 +41,28 @@ def row_id() -> Column[Any]:
     return Column("id", RowId, primary_key=True, autoincrement=False)
 
 
+class _List(TypeDecorator[Any]):
+    """One value that holds a whole list: an array on PostgreSQL, and JSON on SQLite."""
+
+    impl = NullType
+    cache_ok = True
+
+    def process_bind_param(self, value: Any, dialect: Dialect) -> Any:
+        return to_json(value).decode() if dialect.name == "sqlite" else list(value)
+
+
+class _Among(FunctionElement[bool]):
+    inherit_cache = True
+
+
+@compiles(_Among)
+def _write_among(element: _Among, compiler: SQLCompiler, **options: Any) -> str:
+    column, values = (compiler.process(part, **options) for part in element.clauses)
+    if compiler.dialect.name == "sqlite":
+        return f"{column} IN (SELECT value FROM json_each({values}))"
+    return f"{column} = ANY({values})"
+
+
 def among(column: ColumnElement[Any], name: str) -> ColumnElement[bool]:
-    """`column IN (…)` for a statement that is built once, and gets its list by `name`."""
-    return column.in_(bindparam(name, expanding=True))
+    """`column IN (…)` as one statement for a list of any length, which is given by `name`."""
+    return _Among(column, bindparam(name, type_=_List())).as_comparison(1, 2)

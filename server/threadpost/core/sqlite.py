@@ -6,18 +6,20 @@ import os
 import secrets
 import socket
 import sqlite3
+import threading
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from pathlib import Path
-from typing import Any
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, text
 
 from threadpost.core.backend import JSON_CODEC, Deliver
+from threadpost.core.prepared import Prepared
 from threadpost.core.wakeups import EVERYONE, pack
 
 _BUSY_TIMEOUT_SECONDS = 60
 _SHORTEST_SOCKET_QUEUE = 10  # Linux's default net.unix.max_dgram_qlen
+_BEGIN = Prepared(text("BEGIN IMMEDIATE"))
 _LONGEST_SOCKET_FOLDER = 85  # a socket's whole path must fit in 104 bytes
 
 
@@ -26,8 +28,11 @@ class Sqlite:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.engine = _open(path, pool_size=1, max_overflow=0, pool_timeout=None)
-        self._readers = _open(path, pool_size=4, max_overflow=-1, pool_use_lifo=True)
+        self.engine = _open(path)
+        # Kept here, since a trip through SQLAlchemy's pool costs more than most queries do.
+        self._idle_readers: list[Connection] = []
+        self._writer: Connection | None = None
+        self._one_writer = threading.Lock()
         folder = path.with_name(f"{path.name}-wake")
         folder.mkdir(mode=0o700, exist_ok=True)
         self._folder_fd = os.open(folder, os.O_RDONLY)
@@ -37,15 +42,30 @@ class Sqlite:
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._readers.connect() as connection:
-            _driver(connection).execute("BEGIN")
+        try:
+            connection = self._idle_readers.pop()
+        except IndexError:
+            connection = self.engine.connect()
+        driver = _driver(connection)
+        driver.execute("BEGIN")
+        try:
             yield connection
+        finally:
+            driver.rollback()
+            self._idle_readers.append(connection)
 
     @contextmanager
     def writing(self, topics: set[str]) -> Iterator[Connection]:
-        with self.engine.connect() as connection, self._turn(), connection.begin():
-            _driver(connection).execute("BEGIN IMMEDIATE")
-            yield connection
+        with self._one_writer, self._turn():
+            connection = self._writer = self._writer or self.engine.connect()
+            driver = _driver(connection)
+            try:
+                with connection.begin():
+                    _BEGIN.run(connection, [{}])
+                    yield connection
+            finally:
+                if not connection.invalidated:
+                    driver.rollback()  # a commit that fails can leave its transaction open
         if topics:
             self._announce(pack(topics).encode())
 
@@ -84,8 +104,8 @@ class Sqlite:
                 path.unlink(missing_ok=True)
 
     def close(self) -> None:
-        self._readers.dispose()
-        self.engine.dispose()
+        for connection in filter(None, [*self._idle_readers, self._writer]):
+            connection.close()
         os.close(self._folder_fd)
 
 
@@ -99,13 +119,17 @@ def _drain(receiver: socket.socket) -> set[str]:
         return {EVERYONE} if may_have_overflowed else set(" ".join(messages).split())
 
 
-def _open(path: Path, **pool: Any) -> Engine:
+def _open(path: Path) -> Engine:
     engine = create_engine(
         URL.create("sqlite", database=str(path)),
-        connect_args={"timeout": _BUSY_TIMEOUT_SECONDS, "isolation_level": None},
+        connect_args={
+            "timeout": _BUSY_TIMEOUT_SECONDS,
+            "isolation_level": None,
+            "check_same_thread": False,
+        },
         hide_parameters=True,
+        poolclass=NullPool,
         **JSON_CODEC,
-        **pool,
     )
     event.listen(engine, "connect", _configure)
     return engine

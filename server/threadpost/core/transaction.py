@@ -1,22 +1,22 @@
 """What an action is given: a connection inside a transaction, the settings and the time."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeAlias
 
 import sqlalchemy
-from sqlalchemy import Connection, CursorResult, Executable, Insert, Table
+from sqlalchemy import Connection, CursorResult, Executable, Table
 
+from threadpost.core.prepared import Prepared, Values
 from threadpost.core.settings import Settings
 
 Row: TypeAlias = sqlalchemy.Row[*tuple[Any, ...]]
+Statement: TypeAlias = Executable | Prepared
 
 
 @dataclass(slots=True)
 class Transaction:
-    """Hot statements are built once, at module level, and get their values by `bindparam`."""
-
     connection: Connection
     settings: Settings
     now: int
@@ -29,20 +29,29 @@ class Transaction:
     def execute(self, statement: Executable, /, **values: Any) -> CursorResult[*tuple[Any, ...]]:
         return self.connection.execute(statement, values)
 
-    def all(self, statement: Executable, /, **values: Any) -> Sequence[Row]:
+    def all(self, statement: Statement, /, **values: Any) -> Sequence[Row]:
+        if isinstance(statement, Prepared):
+            return statement.fetch(self.connection, values)
         return self.connection.execute(statement, values).all()
 
-    def first(self, statement: Executable, /, **values: Any) -> Row | None:
+    def first(self, statement: Statement, /, **values: Any) -> Row | None:
+        if isinstance(statement, Prepared):
+            return next(iter(statement.fetch(self.connection, values)), None)
         return self.connection.execute(statement, values).first()
 
-    def scalar(self, statement: Executable, /, **values: Any) -> Any:
-        return self.connection.execute(statement, values).scalar()
+    def scalar(self, statement: Statement, /, **values: Any) -> Any:
+        row = self.first(statement, **values)
+        return None if row is None else row[0]
 
-    def execute_each(self, statement: Executable, rows: Sequence[Mapping[str, Any]]) -> None:
-        if rows:
-            self.connection.execute(statement, rows)
+    def execute_each(self, statement: Statement, rows: Sequence[Values]) -> int:
+        """Once for each set of values, which all have the same names. Counts the rows changed."""
+        if not rows:
+            return 0
+        if isinstance(statement, Prepared):
+            return statement.run(self.connection, rows)
+        return self.connection.execute(statement, rows).rowcount
 
-    def insert(self, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
+    def insert(self, table: Table, rows: Sequence[Values]) -> None:
         self.execute_each(_insert_into(table), rows)
 
     def wake(self, topic: str) -> None:
@@ -51,5 +60,6 @@ class Transaction:
 
 
 @cache
-def _insert_into(table: Table) -> Insert:
-    return table.insert()
+def _insert_into(table: Table) -> Statement:
+    has_defaults = any(column.default is not None for column in table.columns)
+    return table.insert() if has_defaults else Prepared(table.insert().inline())

@@ -4,15 +4,17 @@ One sync to disk thus serves many requests, and a lone request never waits for c
 anything in a group fails, the group is rolled back and each action runs again alone. So an action
 must have no effect outside the database, and must not change its arguments.
 
-The writer is a thread, so that waiting for a lock or the disk freezes no request.
+The writer is a thread, so that waiting for a lock or the disk freezes no request. But SQLite lets
+go of Python's lock at every row, and two busy threads would spend more time passing that lock than
+working. So the event loop stands aside while a group's actions run, for a few milliseconds at most.
 """
 
 import asyncio
 import queue
 import threading
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, suppress
-from dataclasses import dataclass
+from contextlib import AbstractContextManager
+from dataclasses import dataclass, field
 from typing import Any
 
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -22,6 +24,8 @@ from threadpost.core.transaction import Transaction
 ListAction = Callable[[Transaction, list[Any]], Sequence[Any]]
 
 _LARGEST_GROUP = 256
+_STEPS_OF_A_REQUEST = 2  # turns of the event loop, from its socket to its action
+_STAND_ASIDE_SECONDS = 0.01
 _MOST_TRIES = 4
 _DEADLOCK = "40P01"
 
@@ -35,7 +39,17 @@ class _Work:
     error: Exception | None = None
 
 
+@dataclass(slots=True)
+class _Group:
+    work: list[_Work]
+    topics: set[str] = field(default_factory=set)
+    has_run: queue.SimpleQueue[None] = field(default_factory=queue.SimpleQueue)
+
+
 class Writer:
+    """With one thread, everything that waits is one group. With more, each action is its own,
+    since an action takes its locks in one order, and two in a transaction would not."""
+
     def __init__(
         self,
         begin: Callable[[], AbstractContextManager[Transaction]],
@@ -45,80 +59,109 @@ class Writer:
         self._begin = begin
         self._on_commit = on_commit
         self._loop = asyncio.get_running_loop()
-        self._queue: queue.SimpleQueue[_Work | None] = queue.SimpleQueue()
-        self._threads = [
-            threading.Thread(target=self._run, name="writer", daemon=True) for _ in range(threads)
-        ]
-        for thread in self._threads:
-            thread.start()
+        self._waiting: list[_Work] = []
+        self._is_gathering = False
+        self._groups: queue.SimpleQueue[_Group | None] = queue.SimpleQueue()
+        self._threads = self._idle_threads = threads
+        self._under_way: set[ListAction] = set()
+        for _ in range(threads):
+            threading.Thread(target=self._work, name="writer", daemon=True).start()
 
     def submit(self, action: ListAction, item: Any) -> asyncio.Future[Any]:
         answer = self._loop.create_future()
-        self._queue.put(_Work(action, item, answer))
+        self._waiting.append(_Work(action, item, answer))
+        self._start_gathering()
         return answer
 
-    def stop(self) -> None:
+    async def stop(self) -> None:
         """Finish what is queued, then end the threads."""
-        self._queue.put(None)
-        for thread in self._threads:
-            thread.join()
+        while self._waiting or self._idle_threads < self._threads:
+            await asyncio.sleep(0.005)
+        for _ in range(self._threads):
+            self._groups.put(None)
 
-    def _run(self) -> None:
-        while group := self._next_group():
-            by_action: dict[ListAction, list[_Work]] = {}
-            for work in group:
-                by_action.setdefault(work.action, []).append(work)
-            if len(self._threads) == 1:
-                self._commit(list(by_action.values()))
-                continue
-            # Each action takes its locks in one order, but two in a transaction would not.
-            for part in by_action.values():
-                self._commit([part])
+    def _start_gathering(self) -> None:
+        if self._waiting and self._idle_threads and not self._is_gathering:
+            self._is_gathering = True
+            self._loop.call_soon(self._gather, len(self._waiting), _STEPS_OF_A_REQUEST)
 
-    def _next_group(self) -> list[_Work]:
-        group: list[_Work] = []
-        with suppress(queue.Empty):
-            while len(group) < _LARGEST_GROUP:
-                work = self._queue.get(block=not group)
-                if work is None:
-                    self._queue.put(None)  # for the other threads, and our own next turn
-                    break
-                group.append(work)
+    def _gather(self, seen: int, steps: int) -> None:
+        """Requests that have reached the machine already may join. Nothing else is waited for."""
+        steps = _STEPS_OF_A_REQUEST if len(self._waiting) > seen else steps - 1
+        if steps and len(self._waiting) < _LARGEST_GROUP:
+            self._loop.call_soon(self._gather, len(self._waiting), steps)
+            return
+        self._is_gathering = False
+        while self._idle_threads and (work := self._take_group()):
+            group = _Group(work)
+            self._idle_threads -= 1
+            self._groups.put(group)
+            if self._threads == 1:
+                self._stand_aside(group)
+
+    def _take_group(self) -> list[_Work]:
+        ready = [work for work in self._waiting if work.action not in self._under_way]
+        if self._threads > 1:
+            ready = [work for work in ready if work.action is ready[0].action]
+        group = ready[:_LARGEST_GROUP]
+        taken = set(map(id, group))
+        self._waiting = [work for work in self._waiting if id(work) not in taken]
+        self._under_way.update(work.action for work in group)
         return group
 
-    def _commit(self, parts: list[list[_Work]], tries_left: int = _MOST_TRIES) -> None:
-        group = [work for part in parts for work in part]
+    @staticmethod
+    def _stand_aside(group: _Group) -> None:
+        try:
+            group.has_run.get(timeout=_STAND_ASIDE_SECONDS)
+        except queue.Empty:
+            return
+
+    def _work(self) -> None:
+        while group := self._groups.get():
+            self._commit(group, group.work)
+            group.has_run.put(None)
+            self._loop.call_soon_threadsafe(self._answer, group)
+
+    def _commit(self, group: _Group, some: list[_Work], tries_left: int = _MOST_TRIES) -> None:
         committing = False
         try:
             with self._begin() as tx:
-                for part in parts:
-                    results = part[0].action(tx, [work.item for work in part])
-                    for work, result in zip(part, results, strict=True):
-                        work.result = result
+                _run_actions(tx, some)
                 committing = True
+                group.has_run.put(None)
+            group.topics |= tx.topics
         except Exception as error:
             # A commit that failed may yet have happened, so it is never repeated.
-            if not committing and len(group) > 1:
-                for work in group:
-                    self._commit([[work]])
+            if not committing and len(some) > 1:
+                for work in some:
+                    self._commit(group, [work])
             elif not committing and tries_left > 1 and _may_pass(error):
-                self._commit(parts, tries_left - 1)
+                self._commit(group, some, tries_left - 1)
             else:
-                for work in group:
+                for work in some:
                     work.error = error
-                self._loop.call_soon_threadsafe(self._answer, group, set())
-        else:
-            self._loop.call_soon_threadsafe(self._answer, group, tx.topics)
 
-    def _answer(self, group: list[_Work], topics: set[str]) -> None:
-        self._on_commit(topics)
-        for work in group:
+    def _answer(self, group: _Group) -> None:
+        self._on_commit(group.topics)
+        for work in group.work:
+            self._under_way.discard(work.action)
             if work.answer.cancelled():
                 continue
             if work.error is None:
                 work.answer.set_result(work.result)
             else:
                 work.answer.set_exception(work.error)
+        self._idle_threads += 1
+        self._start_gathering()
+
+
+def _run_actions(tx: Transaction, some: list[_Work]) -> None:
+    by_action: dict[ListAction, list[_Work]] = {}
+    for work in some:
+        by_action.setdefault(work.action, []).append(work)
+    for action, calls in by_action.items():
+        for work, result in zip(calls, action(tx, [work.item for work in calls]), strict=True):
+            work.result = result
 
 
 def _may_pass(error: Exception) -> bool:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from sqlalchemy import select
 
 from threadpost.core.errors import Problem
+from threadpost.core.prepared import Prepared
 from threadpost.core.rates import Limit, Meter
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
@@ -17,7 +18,7 @@ from threadpost.peers.budgets import limits_of
 from threadpost.peers.inbound import Receiver
 from threadpost.protocol.answers import Answer, accepted, refused
 
-_RECEIPTS = select(receipts).where(among(receipts.c.envelope_id, "ids"))
+_RECEIPTS = Prepared(select(receipts).where(among(receipts.c.envelope_id, "ids")))
 
 
 class Post(NamedTuple):

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from sqlalchemy import bindparam, case, func, select
 
 from threadpost.core.clock import SECOND, real_now
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.settings import MIB
 from threadpost.core.transaction import Transaction
@@ -21,13 +22,15 @@ _DUE = (
     .limit(bindparam("most"))
     .with_for_update(skip_locked=True)
 )
-_OLDEST_DUE = _DUE.order_by(jobs.c.id)
+_OLDEST_DUE = Prepared(_DUE.order_by(jobs.c.id))
 _LEAST_TRIED_DUE = _DUE.order_by(jobs.c.failures, jobs.c.id)
 _lapses_at = jobs.c.leased_until - bindparam("real_now") + bindparam("now")
-_NEXT_CHANCE = select(func.min(case((_is_free, jobs.c.due_at), else_=_lapses_at))).where(_in_lane)
-_UPDATE = jobs.update().where(jobs.c.id == bindparam("job_id"))
+_NEXT_CHANCE = Prepared(
+    select(func.min(case((_is_free, jobs.c.due_at), else_=_lapses_at))).where(_in_lane)
+)
+_UPDATE = Prepared(jobs.update().where(jobs.c.id == bindparam("job_id")))
 _is_held = among(jobs.c.id, "ids") & (jobs.c.lease == bindparam("holder"))
-_HELD = select(jobs.c.id).where(_is_held).with_for_update()
+_HELD = Prepared(select(jobs.c.id).where(_is_held).with_for_update())
 _RENEW = jobs.update().where(_is_held)
 
 
@@ -62,7 +65,7 @@ def take(tx: Transaction, taken: Sequence[Job], lease: int) -> None:
 
 
 def still_held(tx: Transaction, job_ids: list[int], lease: int) -> set[int]:
-    return set(tx.execute(_HELD, ids=job_ids, holder=lease).scalars())
+    return {row.id for row in tx.all(_HELD, ids=job_ids, holder=lease)}
 
 
 def renew(tx: Transaction, job_ids: list[int], lease: int) -> None:

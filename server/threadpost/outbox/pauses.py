@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select, text
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import wake_lane
 from threadpost.outbox.tables import pauses
@@ -16,8 +17,11 @@ class Pause(NamedTuple):
 
 
 _of_lane = pauses.c.lane == bindparam("name")
-_FIND = select(pauses.c.until, pauses.c.failures, pauses.c.rate_limited).where(_of_lane)
-_FIND = _FIND.with_for_update()
+_FIND = Prepared(
+    select(pauses.c.until, pauses.c.failures, pauses.c.rate_limited)
+    .where(_of_lane)
+    .with_for_update()
+)
 _SET = text("""
     INSERT INTO pauses (lane, until, failures, rate_limited)
     VALUES (:name, :until, :failures, :rate_limited)
@@ -25,7 +29,7 @@ _SET = text("""
     SET until = :until, failures = :failures, rate_limited = :rate_limited
 """)
 _END = pauses.delete().where(_of_lane)
-_END_OUTAGE = _END.where(~pauses.c.rate_limited)
+_END_OUTAGE = Prepared(_END.where(~pauses.c.rate_limited))
 
 
 def find_pause(tx: Transaction, lane: str) -> Pause | None:
@@ -44,5 +48,5 @@ def end_pause(tx: Transaction, lane: str) -> None:
 
 def end_outage(tx: Transaction, lane: str) -> None:
     """The peer has shown that it is up. A wait that it asked for still stands."""
-    if tx.execute(_END_OUTAGE, name=lane).rowcount:
+    if tx.execute_each(_END_OUTAGE, [{"name": lane}]):
         wake_lane(tx, lane)

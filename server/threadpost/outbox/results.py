@@ -6,12 +6,13 @@ from sqlalchemy import bindparam, case
 
 from threadpost.core.clock import real_now
 from threadpost.core.ids import new_row_id
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import SELECT_JOBS, Job
 from threadpost.outbox.outcomes import Report
 from threadpost.outbox.tables import attempts, jobs
 
-_UPDATE = jobs.update().where(jobs.c.id == bindparam("job_id"))
+_UPDATE = Prepared(jobs.update().where(jobs.c.id == bindparam("job_id")))
 _RELEASED = {"lease": None, "leased_until": 0}
 _MOST_HELD_UP = 1000  # at each probe, so that a long queue does not hold the writer
 

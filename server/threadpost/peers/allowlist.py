@@ -4,11 +4,12 @@ from sqlalchemy import select
 
 from threadpost.core.addresses import normal_domain
 from threadpost.core.errors import invalid
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.peers.tables import blocked_peers
 
-_ANY_BLOCK = select(blocked_peers).where(among(blocked_peers.c.pattern, "patterns"))
+_ANY_BLOCK = Prepared(select(blocked_peers).where(among(blocked_peers.c.pattern, "patterns")))
 
 
 def is_allowed(tx: Transaction, domain: str) -> bool:

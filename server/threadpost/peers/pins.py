@@ -6,6 +6,7 @@ from typing import cast
 from sqlalchemy import bindparam, select, text
 
 from threadpost.core.clock import HOUR, MINUTE, SECOND
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Row, Transaction
 from threadpost.peers.tables import peers
 from threadpost.protocol.descriptor import KEY_RETIREMENT, Descriptor
@@ -15,7 +16,7 @@ _PATIENCE_WITH_A_REGISTRAR = 15 * MINUTE
 _REFRESH_RETRY = MINUTE
 _MOST_RETIRED_KEYS = 100
 
-_FIND = select(peers).where(peers.c.domain == bindparam("name"))
+_FIND = Prepared(select(peers).where(peers.c.domain == bindparam("name")))
 _UPDATE = peers.update().where(peers.c.domain == bindparam("name"))
 _ENSURE = text("""
     INSERT INTO peers (domain, retired_keys, not_federated, written_to)

@@ -11,6 +11,7 @@ from typing import Any, Literal
 
 from sqlalchemy import bindparam, select
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import Job, enqueue, envelope_job
@@ -46,9 +47,12 @@ class Delivery:
 
 _FIELDS = [one.name for one in fields(Delivery)]
 _SELECT = select(*(deliveries.c[name] for name in _FIELDS))
-_OF_MESSAGES = _SELECT.where(among(deliveries.c.message_id, "ids"))
-_UPDATE = deliveries.update().where(
-    deliveries.c.message_id == bindparam("message"), deliveries.c.destination == bindparam("peer")
+_OF_MESSAGES = Prepared(_SELECT.where(among(deliveries.c.message_id, "ids")))
+_UPDATE = Prepared(
+    deliveries.update().where(
+        deliveries.c.message_id == bindparam("message"),
+        deliveries.c.destination == bindparam("peer"),
+    )
 )
 _WRITTEN_HERE = (
     select(messages.c.id, messages.c.sender, messages.c.notice, messages.c.size)

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam, select
 from threadpost.accounts.people import Person
 from threadpost.core.errors import Problem, not_found
 from threadpost.core.ids import is_uuid
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import UPLOAD, File, find_files
 from threadpost.threads.conversation import IMPORTED, MAIL, Conversation
@@ -21,7 +22,7 @@ MAILBOX_KINDS = (MAIL, IMPORTED)
 SELECT_SEATS = select(*VIEW, threads).join_from(views, threads)
 """Each row of it makes a Seat."""
 _is_mine = views.c.account_id == bindparam("account_id")
-_SEAT = SELECT_SEATS.where(_is_mine, threads.c.federation_id == bindparam("thread_id"))
+_SEAT = Prepared(SELECT_SEATS.where(_is_mine, threads.c.federation_id == bindparam("thread_id")))
 is_visible = views.c.visible_through.is_(None) | (messages.c.arrival <= views.c.visible_through)
 """Whether a row of `messages` may be seen through a row of `views`."""
 _SEES_MESSAGE = (

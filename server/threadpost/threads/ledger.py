@@ -14,13 +14,14 @@ from copy import copy
 from functools import partial
 from typing import Any
 
-from sqlalchemy import Executable, bindparam, select
+from sqlalchemy import bindparam, select
 
 from threadpost.accounts.people import Person, find_people
 from threadpost.changes.record import News, record
 from threadpost.core.addresses import domain_of
 from threadpost.core.ids import new_row_id
 from threadpost.core.lookup import Lookup
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.threads.blocks import find_blockers
@@ -33,11 +34,11 @@ from threadpost.threads.views import View, find_views
 SEARCH_TOPIC = "search"
 
 _LOCK = select(threads).order_by(threads.c.id).with_for_update()
-_BY_FEDERATION_ID = _LOCK.where(among(threads.c.federation_id, "ids"))
-_BY_ROW_ID = _LOCK.where(among(threads.c.id, "ids"))
-_UPDATE_THREAD = threads.update().where(threads.c.id == bindparam("thread"))
+_BY_FEDERATION_ID = Prepared(_LOCK.where(among(threads.c.federation_id, "ids")))
+_BY_ROW_ID = Prepared(_LOCK.where(among(threads.c.id, "ids")))
+_UPDATE_THREAD = Prepared(threads.update().where(threads.c.id == bindparam("thread")))
 _this_view = (views.c.thread_id == bindparam("thread")) & (views.c.account_id == bindparam("owner"))
-_UPDATE_VIEW = views.update().where(_this_view)
+_UPDATE_VIEW = Prepared(views.update().where(_this_view))
 _DELETE_VIEW = views.delete().where(_this_view)
 
 
@@ -66,7 +67,7 @@ class Ledger:
     def open_rows(self, thread_ids: Iterable[int]) -> list[Conversation]:
         return self._open(_BY_ROW_ID, list(set(thread_ids)))
 
-    def _open(self, query: Executable, ids: list[str] | list[int]) -> list[Conversation]:
+    def _open(self, query: Prepared, ids: list[str] | list[int]) -> list[Conversation]:
         rows = self.tx.all(query, ids=ids) if ids else []
         for row in rows:
             if row.id not in self._stored_threads:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 
 from threadpost.core.addresses import domain_of
 from threadpost.core.clock import SECOND, rfc3339
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.text import clip
 from threadpost.core.transaction import Row, Transaction
@@ -29,7 +30,7 @@ from threadpost.threads.tables import messages, threads
 Dress = Callable[[Job, Row, dict[str, Any]], dict[str, Any]]
 """Given a job, its row and its membership fields, the fields that are particular to a kind."""
 
-_MESSAGES = (
+_MESSAGES = Prepared(
     select(messages, threads.c.subject, threads.c.roster)
     .join_from(messages, threads)
     .where(among(messages.c.id, "ids"))

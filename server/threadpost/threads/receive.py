@@ -7,6 +7,7 @@ from typing import Any
 from sqlalchemy import select
 
 from threadpost.core.addresses import domain_of, is_daemon
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.peers.inbound import Arrival
@@ -23,8 +24,10 @@ from threadpost.threads.tables import messages
 MAX_ROSTER = 10_000
 """Everyone who was ever on a thread. Only a peer that means harm gets near it."""
 
-_HELD = select(messages.c.thread_id, messages.c.federation_id, messages.c.origin).where(
-    among(messages.c.thread_id, "threads"), among(messages.c.federation_id, "ids")
+_HELD = Prepared(
+    select(messages.c.thread_id, messages.c.federation_id, messages.c.origin).where(
+        among(messages.c.thread_id, "threads"), among(messages.c.federation_id, "ids")
+    )
 )
 
 

@@ -10,6 +10,7 @@ from typing import Any
 from pydantic import TypeAdapter
 from sqlalchemy import select
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.protocol.roster import Roster
@@ -81,7 +82,7 @@ FIELDS = [one.name for one in fields(View)]
 VIEW = [views.c[name] for name in FIELDS]
 """The columns that are the arguments of a View."""
 
-_OF_THREADS = select(*VIEW).where(among(views.c.thread_id, "ids"))
+_OF_THREADS = Prepared(select(*VIEW).where(among(views.c.thread_id, "ids")))
 
 
 def find_views(tx: Transaction, thread_ids: list[int]) -> dict[int, dict[int, View]]:
