@@ -116,21 +116,24 @@ Feature: Outages
 
   Scenario: An envelope that always fails holds up none behind it
     Given peer.test answers 500 server_error to "This one trips a bug."
-    When Alice writes to Tess: "Poison" with the body "This one trips a bug."
+    When Ann writes to Tess: "Poison" with the body "This one trips a bug."
     Then within 30 seconds a request has met the fault at peer.test
 
-    When Alice writes to Tess: "Harmless"
+    When Ann writes to Tess: "Harmless"
     Then within 30 seconds the test peer has received:
       | subject  |
       | Harmless |
 
     When peer.test recovers
     And the queues have drained
-    Then the envelopes from Alice are:
-      | to                          | state | answers  |
-      | example.com, mail.acme.test | done  | 202      |
-      | peer.test                   | done  | 202      |
-      | peer.test                   | done  | 500, 202 |
+    Then the envelopes from Ann are:
+      | to        | state | answers  |
+      | peer.test | done  | 202      |
+      | peer.test | done  | 500, 202 |
+    And the test peer has received:
+      | subject  |
+      | Harmless |
+      | Poison   |
 
   @serial
   Scenario: A 429 is respected for as long as it asks

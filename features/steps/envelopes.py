@@ -21,7 +21,7 @@ def drained(context):
             seen = [_job_row(context.cast, job) for job in jobs]
             assert_rows(["from", "to", "carries", "state", "answers"], [], seen)
 
-    eventually(context, 60, check)
+    eventually(context, 15 * 60 if context.is_serial else 90, check)
 
 
 @outcome("the queues hold:")

@@ -59,6 +59,7 @@ class _VirtualWait:
     def __init__(self, context, seconds: float) -> None:
         self._context = context
         self._left = seconds
+        self._is_idle = False
         self._stride = seconds / STRIDES_PER_DEADLINE
         self._patience = _RealWait(PATIENCE_SECONDS)
         self._grace = _RealWait(min(seconds, 60) + GRACE_SECONDS)
@@ -67,7 +68,11 @@ class _VirtualWait:
         return self._grace.is_over()
 
     def pause(self) -> None:
-        if self._left > 0 and self._patience.is_over() and not queues.due_jobs(self._context):
+        was_idle = self._is_idle
+        self._is_idle = self._patience.is_over() and not queues.due_jobs(self._context)
+        # Idle both before and after the failed look, or the work may just have been done.
+        if was_idle and self._is_idle and self._left > 0:
+            self._is_idle = False
             self._context.stack.clock.advance(min(self._stride, self._left))
             self._left -= self._stride
             self._grace = _RealWait(min(max(self._left, 0), 60) + GRACE_SECONDS)
