@@ -9,7 +9,11 @@ from threadpost.core.errors import not_found
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 
-AccountState = Literal["active", "disabled", "deleted"]
+AccountState = Literal["active", "disabled", "unconfirmed", "waiting", "deleted"]
+"""Only `active` signs in, and all but `deleted` receive mail. Someone has asked for an
+`unconfirmed` account by signing up; a Registrar keeps a `waiting` one for an External address."""
+
+CONFIRMED = accounts.c.state.in_(("active", "disabled"))
 
 
 class Person(NamedTuple):

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Literal
 
 from threadpost.accounts.passwords import NewPassword, Password
 from threadpost.accounts.people import AccountState
@@ -8,6 +8,8 @@ from threadpost.core.text import text_up_to
 from threadpost.protocol.envelope import MAX_NAME_BYTES
 
 PersonName = Annotated[str, text_up_to(MAX_NAME_BYTES)]
+Scope = Literal["read", "draft", "send"]
+LinkToken = Annotated[str, text_up_to(200)]
 
 
 class Credentials(RequestBody):

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
 
+from threadpost.accounts.client import OPERATOR, Client
 from threadpost.accounts.people import PERSON, Person
 from threadpost.accounts.schemas import NewSession
 from threadpost.accounts.tables import accounts, sessions
@@ -16,7 +17,7 @@ from threadpost.core.transaction import Transaction
 LIFETIME = 30 * DAY
 
 _FIND = (
-    select(sessions.c.id, *PERSON)
+    select(sessions.c.id, sessions.c.scopes, *PERSON)
     .join_from(sessions, accounts)
     .where(
         sessions.c.token_hash == bindparam("token_hash"),
@@ -30,6 +31,8 @@ class Session(NamedTuple):
     id: int
     person: Person
     token_hash: bytes
+    scopes: list[str] | None
+    """Those of an API token. None for someone who signed in."""
 
 
 def hash_token(token: str) -> bytes:
@@ -41,16 +44,20 @@ def account_topic(account_id: int) -> str:
     return f"account:{account_id}"
 
 
-def start_session(tx: Transaction, account_id: int) -> NewSession:
+def start_session(tx: Transaction, account_id: int, client: Client = OPERATOR) -> NewSession:
     token, expires_at = secrets.token_urlsafe(32), tx.now + LIFETIME
     row = {"id": new_row_id(), "token_hash": hash_token(token), "account_id": account_id}
+    row |= {"name": client.user_agent, "ip": client.ip}
     tx.insert(sessions, [row | {"created_at": tx.now, "expires_at": expires_at}])
     return NewSession(token=token, expires_at=rfc3339(expires_at))
 
 
 def find_session(tx: Transaction, token_hash: bytes) -> Session | None:
     row = tx.first(_FIND, token_hash=token_hash, now=tx.now)
-    return Session(row[0], Person(*row[1:]), token_hash) if row else None
+    if row is None:
+        return None
+    session_id, scopes, *person = row
+    return Session(session_id, Person(*person), token_hash, scopes and scopes.split())
 
 
 def end_session(tx: Transaction, session: Session) -> None:
