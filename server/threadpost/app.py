@@ -16,6 +16,7 @@ from threadpost.files.routes import router as files
 from threadpost.files.store import BlobStore
 from threadpost.mailbox.routes import router as mailbox
 from threadpost.peers.directory import Directory
+from threadpost.signup.routes import router as signup
 from threadpost.threads.routes import router as threads
 
 # Routes are tried in order, so the busiest come first.
@@ -24,6 +25,7 @@ _API_ROUTERS = (
     mailbox,
     files,
     accounts,
+    signup,
 )
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 import structlog
 from sqlalchemy import Column, ColumnElement, Table, select, tuple_
 
-from threadpost.accounts.tables import sessions
+from threadpost.accounts.tables import audit_events, links, sessions
 from threadpost.changes.tables import changes
 from threadpost.core.clock import DAY, MINUTE
 from threadpost.core.database import Database
@@ -30,6 +30,8 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
     (rate_windows.c.ends_at, 0),
     (first_answers.c.expires_at, 0),
     (sessions.c.expires_at, 0),
+    (links.c.forget_at, 0),
+    (audit_events.c.at, 365 * DAY),
     (changes.c.at, 30 * DAY),
     (jobs.c.finished_at, 14 * DAY),
     (pauses.c.until, DAY),

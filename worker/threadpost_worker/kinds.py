@@ -3,6 +3,8 @@
 import asyncio
 from functools import partial
 
+from threadpost.accounts.emails import EMAIL
+from threadpost.accounts.real_email import REAL_EMAIL_CONFIRMED
 from threadpost.core.clock import DAY, SECOND
 from threadpost.core.database import Database
 from threadpost.files.holds import ERASE_BLOB
@@ -15,12 +17,15 @@ from threadpost.threads.conversation import MAIL
 from threadpost.threads.pack import pack_mail
 from threadpost.threads.settle import settle
 from threadpost_worker.job_kind import JobKind, JobKinds
+from threadpost_worker.mailer import Mailer
 
 
 def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Directory) -> JobKinds:
     budget = db.settings.retry_budget_seconds * SECOND
     return {
         MAIL: JobKind(budget, pack=pack_mail, settle=settle),
+        EMAIL: JobKind(budget, perform=Mailer(db).send),
+        REAL_EMAIL_CONFIRMED: JobKind(budget),
         ERASE_BLOB: JobKind(365 * DAY, perform=partial(_erase_blob, store)),
     }
 

@@ -12,6 +12,7 @@ from pydantic_settings import SettingsError as UnreadableVariable
 
 from threadpost.core.addresses import DomainName
 from threadpost.core.errors import SetupError
+from threadpost.core.mail_url import check_mail_url
 
 MIB = 1 << 20
 SETTINGS_FILE = "threadpost.toml"
@@ -40,7 +41,7 @@ class Settings(BaseSettings):
     """`postgresql://…`; SQLite in the data folder by default."""
     blob_url: str | None = None
     """`s3://bucket/prefix`, or a folder; `blobs` in the data folder by default."""
-    mail_url: str | None = None
+    mail_url: Annotated[str, AfterValidator(check_mail_url)] | None = None
     """How ordinary email leaves: `smtps://`, `smtp://` or `sns://`. None by default."""
     mail_from: str | None = None
     """The sender of ordinary email. `no-reply@{domain}` by default."""

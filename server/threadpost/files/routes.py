@@ -2,7 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, Query, Request
 
-from threadpost.accounts.gate import Caller
+from threadpost.accounts.gate import Uploader
 from threadpost.core.api import Db
 from threadpost.core.bodies import STREAMED, spooled_body
 from threadpost.files.names import media_type_of_upload
@@ -29,7 +29,7 @@ Blobs = Annotated[BlobStore, Depends(_blob_store)]
 async def create_upload(
     name: Annotated[str, Query(min_length=1, max_length=4096)],
     request: Request,
-    caller: Caller,
+    caller: Uploader,
     db: Db,
     store: Blobs,
 ) -> Attachment:

@@ -1,6 +1,6 @@
 from fastapi import APIRouter
 
-from threadpost.accounts.gate import Caller
+from threadpost.accounts.gate import Caller, Sender
 from threadpost.core.addresses import TypedAddress
 from threadpost.core.api import Db
 from threadpost.core.database import Database
@@ -34,7 +34,7 @@ async def commit_send(db: Database, once: Once | None, send: Send) -> Message:
 
 
 @router.post("/threads", status_code=201, max_body_size=MAX_COMPOSE_BYTES)
-async def create_thread(new: NewThread, caller: Caller, once: IdempotencyKey, db: Db) -> Message:
+async def create_thread(new: NewThread, caller: Sender, once: IdempotencyKey, db: Db) -> Message:
     """Start a thread. The answer means that the message is on disk, and will be delivered."""
     content = Content(new.body, await clean_html(new.body_html))
     send = Send(caller, content, new.attachments, to=new.to, subject=new.subject)
@@ -57,7 +57,7 @@ async def list_messages(
 
 @router.post("/threads/{thread_id}/messages", status_code=201, max_body_size=MAX_COMPOSE_BYTES)
 async def create_message(
-    thread_id: str, new: NewMessage, caller: Caller, once: IdempotencyKey, db: Db
+    thread_id: str, new: NewMessage, caller: Sender, once: IdempotencyKey, db: Db
 ) -> Message:
     """Reply to everyone on a thread. Someone who has left gets `403 not_a_member`."""
     content = Content(new.body, await clean_html(new.body_html))

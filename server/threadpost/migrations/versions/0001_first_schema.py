@@ -24,6 +24,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("accounts_pkey")),
         sa.UniqueConstraint("address", name=op.f("accounts_address_key")),
     )
+    op.create_index(
+        "accounts_confirmed_email_key",
+        "accounts",
+        ["real_email"],
+        unique=True,
+        sqlite_where=sa.text("state IN ('active', 'disabled')"),
+        postgresql_where=sa.text("state IN ('active', 'disabled')"),
+    )
     op.create_index(op.f("accounts_real_email_idx"), "accounts", ["real_email"], unique=False)
 
     op.create_table(
@@ -92,6 +100,20 @@ def upgrade() -> None:
         sqlite_where=sa.text("finished_at IS NULL"),
         postgresql_where=sa.text("finished_at IS NULL"),
     )
+
+    op.create_table(
+        "links",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("purpose", NAME, nullable=False),
+        sa.Column("account_id", ID, nullable=True),
+        sa.Column("about", JSON, nullable=False),
+        sa.Column("url", sa.Text(), nullable=False),
+        sa.Column("lifetime", sa.BigInteger(), nullable=False),
+        sa.Column("state", NAME, nullable=False),
+        sa.Column("forget_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("links_pkey")),
+    )
+    op.create_index(op.f("links_account_id_idx"), "links", ["account_id"], unique=False)
 
     op.create_table(
         "nonces",
@@ -172,6 +194,7 @@ def upgrade() -> None:
             ["account_id"], ["accounts.id"], name=op.f("addresses_account_id_fkey")
         ),
         sa.PrimaryKeyConstraint("address", name=op.f("addresses_pkey")),
+        info={"outlives_account": True},
         sqlite_with_rowid=False,
     )
     op.create_index(op.f("addresses_account_id_idx"), "addresses", ["account_id"], unique=False)
@@ -188,6 +211,20 @@ def upgrade() -> None:
             ["job_id"], ["jobs.id"], name=op.f("attempts_job_id_fkey"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("job_id", "id", name=op.f("attempts_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "audit_events",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("event", NAME, nullable=False),
+        sa.Column("ip", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("audit_events_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", "id", name=op.f("audit_events_pkey")),
         sqlite_with_rowid=False,
     )
 
@@ -249,6 +286,19 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "link_tokens",
+        sa.Column("token_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("link_id", ID, nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["link_id"], ["links.id"], name=op.f("link_tokens_link_id_fkey"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("token_hash", name=op.f("link_tokens_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("link_tokens_link_id_idx"), "link_tokens", ["link_id"], unique=False)
+
+    op.create_table(
         "messages",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("thread_id", ID, nullable=False),
@@ -287,10 +337,38 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "notifications",
+        sa.Column("account_id", ID, autoincrement=False, nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("through", sa.BigInteger(), nullable=False),
+        sa.Column("quiet_until", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("notifications_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("notifications_pkey")),
+    )
+
+    op.create_table(
+        "second_factors",
+        sa.Column("account_id", ID, autoincrement=False, nullable=False),
+        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("enabled", sa.Boolean(), nullable=False),
+        sa.Column("last_step", sa.BigInteger(), nullable=False),
+        sa.Column("recovery_hashes", JSON, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("second_factors_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("second_factors_pkey")),
+    )
+
+    op.create_table(
         "sessions",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("token_hash", sa.LargeBinary(), nullable=False),
         sa.Column("account_id", ID, nullable=False),
+        sa.Column("scopes", NAME, nullable=True),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("ip", sa.Text(), nullable=True),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.Column("expires_at", sa.BigInteger(), nullable=False),
         sa.ForeignKeyConstraint(
@@ -363,11 +441,15 @@ def downgrade() -> None:
     op.drop_table("deliveries")
     op.drop_table("views")
     op.drop_table("sessions")
+    op.drop_table("second_factors")
+    op.drop_table("notifications")
     op.drop_table("messages")
+    op.drop_table("link_tokens")
     op.drop_table("folder_counts")
     op.drop_table("files")
     op.drop_table("feeds")
     op.drop_table("blocks")
+    op.drop_table("audit_events")
     op.drop_table("attempts")
     op.drop_table("addresses")
     op.drop_table("unindexed")
@@ -377,6 +459,7 @@ def downgrade() -> None:
     op.drop_table("peers")
     op.drop_table("pauses")
     op.drop_table("nonces")
+    op.drop_table("links")
     op.drop_table("jobs")
     op.drop_table("first_answers")
     op.drop_table("changes")
