@@ -1,7 +1,6 @@
 """Listening for HTTP."""
 
 import socket
-import ssl
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -12,6 +11,8 @@ from starlette.types import ASGIApp
 
 from threadpost.core.errors import SetupError
 from threadpost.core.settings import Settings
+from threadpost_cli.certificate import Certificate
+from threadpost_cli.http_protocol import HttpProtocol
 
 _BACKLOG = 2048
 _KEEP_ALIVE_SECONDS = 75  # longer than clients keep an idle connection, so that they close it
@@ -21,13 +22,12 @@ _GRACE_SECONDS = 10
 @dataclass(frozen=True)
 class Listener:
     socket: socket.socket
-    tls_cert: Path | None = None
-    tls_key: Path | None = None
+    certificate: Certificate | None = None
 
     @property
     def url(self) -> str:
         host, port = self.socket.getsockname()[:2]
-        scheme = "https" if self.tls_cert else "http"
+        scheme = "https" if self.certificate else "http"
         return f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
 
 
@@ -36,27 +36,24 @@ def listen(
 ) -> Listener:
     if (tls_cert is None) != (tls_key is None):
         raise SetupError("Give --tls-cert and --tls-key together.")
-    try:
-        if tls_cert is not None:
-            ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(tls_cert, tls_key, "")
-    except OSError as error:
-        raise SetupError(f"{tls_cert} and {tls_key} are no certificate and key: {error}.") from None
+    certificate = Certificate(tls_cert, tls_key) if tls_cert and tls_key else None
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
         bound = socket.create_server((host, port), family=family, backlog=_BACKLOG)
     except OSError as error:
-        raise SetupError(
-            f"Cannot listen on {host}:{port}: {error.strerror}. Try another."
-        ) from None
-    return Listener(bound, tls_cert, tls_key)
+        reason = str(error.strerror).partition(" (while")[0]
+        raise SetupError(f"Cannot listen on {host}:{port}: {reason}. Try another.") from None
+    return Listener(bound, certificate)
 
 
 class Server(uvicorn.Server):
     def __init__(self, app: ASGIApp, listener: Listener, settings: Settings) -> None:
+        certificate = listener.certificate
         config = uvicorn.Config(
             app,
-            ssl_certfile=listener.tls_cert,
-            ssl_keyfile=listener.tls_key,
+            ssl_context_factory=(lambda *_: certificate.context) if certificate else None,
+            interface="asgi3",
+            http=HttpProtocol,
             lifespan="off",
             ws="none",
             log_config=None,

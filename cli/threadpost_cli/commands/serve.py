@@ -18,25 +18,21 @@ def serve(
 ) -> None:
     """Run the API, the web client and the worker. Migrates first."""
     from threadpost.migrations.upgrade import migrate
-    from threadpost.peers.keyring import Keyring
     from threadpost_cli.listeners import listen
     from threadpost_cli.opening import open_database
     from threadpost_cli.process import run_process
     from threadpost_cli.running import Listeners
 
     with open_database(any_schema=True) as db:
-        Keyring(db.settings.data_dir).signing_key()
-        migrate(db)
         listeners = Listeners(listen(host, port, tls_cert, tls_key), listen(admin_host, admin_port))
+        migrate(db)  # only now: a port that is taken may mean that the old release still runs
         run_process(db, listeners, with_worker=not no_worker)
 
 
 def worker(data_dir: DataDir = None) -> None:
     """Run a worker on its own. Any number may run."""
-    from threadpost.peers.keyring import Keyring
     from threadpost_cli.opening import open_database
     from threadpost_cli.process import run_process
 
     with open_database() as db:
-        Keyring(db.settings.data_dir).signing_key()
         run_process(db, None, with_worker=True)

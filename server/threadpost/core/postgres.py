@@ -15,17 +15,29 @@ from threadpost.core.wakeups import EVERYONE, pack
 
 log = structlog.get_logger()
 
+APPLICATION = "threadpost"
+"""Starts the `application_name` of our connections. The rest tells the processes apart."""
+
 _CHANNEL = "threadpost"
 _NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
 _RECONNECT_SECONDS = 1
+# A server that vanishes without a word is noticed in half a minute, not in two hours.
+_PATIENCE = {
+    "connect_timeout": "10",
+    "keepalives_idle": "15",
+    "keepalives_interval": "5",
+    "keepalives_count": "3",
+    "tcp_user_timeout": "30000",
+}
 
 
 class Postgres:
     is_embedded = False
 
     def __init__(self, url: URL) -> None:
-        self._url = url.update_query_dict({"connect_timeout": "10", **url.query})
         self._own_name = secrets.token_hex(8)
+        name = {"application_name": f"{APPLICATION} {self._own_name}"}
+        self._url = url.update_query_dict({**_PATIENCE, **url.query, **name})
         self.engine = self._open()
         self._readers = self._open(isolation_level="REPEATABLE READ")
 
@@ -34,6 +46,9 @@ class Postgres:
             self._url.set(drivername="postgresql+psycopg"),
             hide_parameters=True,
             pool_use_lifo=True,
+            pool_size=8,
+            max_overflow=-1,  # the number of threads is the limit
+            client_encoding="utf8",
             **JSON_CODEC,
             **options,
         )

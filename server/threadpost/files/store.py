@@ -6,13 +6,14 @@ from pathlib import Path
 from typing import IO, Protocol
 
 from threadpost.core.durable_files import replacing, sync_folder
+from threadpost.core.errors import SetupError
 from threadpost.core.settings import Settings
 
 CHUNK_BYTES = 256 * 1024
 
 
 class BlobStore(Protocol):
-    """A failure is an OSError."""
+    """A failure is an OSError, and a FileNotFoundError only for a key that is absent."""
 
     def put(self, key: str, content: IO[bytes]) -> None:
         """The bytes are durable when this returns. A key always names the same bytes."""
@@ -52,4 +53,11 @@ class FolderStore:
 
 
 def open_blob_store(settings: Settings) -> BlobStore:
-    return FolderStore(settings.data_dir / (settings.blob_url or "blobs"))
+    place = settings.blob_url or "blobs"
+    if place.lower().startswith("s3://"):
+        from threadpost.files.s3 import S3Store  # boto3 costs memory
+
+        return S3Store(place)
+    if ":/" in place:
+        raise SetupError("The setting blob_url is a folder, or looks like s3://bucket/prefix.")
+    return FolderStore(settings.data_dir / place)

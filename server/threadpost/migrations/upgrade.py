@@ -9,9 +9,12 @@ from sqlalchemy import Connection, inspect, text
 from threadpost.core.database import Database
 from threadpost.core.errors import SetupError
 from threadpost.core.sqlite import Sqlite
+from threadpost.core.transaction import Transaction
 
 _FOLDER = Path(__file__).parent
 REVISIONS = sorted(path.name[:4] for path in (_FOLDER / "versions").glob("[0-9]*.py"))
+MOVED = "moved"
+"""Stands in place of the revision, so that no process takes up a database that was left behind."""
 
 _ONE_AT_A_TIME = text("SELECT pg_advisory_xact_lock(hashtext('threadpost migrations'))")
 
@@ -21,6 +24,11 @@ def revision_of(connection: Connection) -> str | None:
     if not inspect(connection).has_table("alembic_version"):
         return None
     revision: str | None = connection.scalar(text("SELECT version_num FROM alembic_version"))
+    if revision == MOVED:
+        raise SetupError(
+            "The Domain has left this database, by `threadpost move-database`. "
+            "Set database_url, or THREADPOST_DATABASE_URL, to the new one."
+        )
     if revision is not None and revision not in REVISIONS:
         raise SetupError(f"The database has schema {revision}, of a newer Threadpost. Upgrade it.")
     return revision
@@ -38,13 +46,20 @@ def migrate(db: Database) -> bool:
         if revision_of(tx.connection) == REVISIONS[-1]:
             return False
     with db.transaction() as tx:
-        if tx.on_postgres:
-            tx.execute(_ONE_AT_A_TIME)
+        prepare_for_schema(tx)
         revision = revision_of(tx.connection)
         if revision not in (None, REVISIONS[-1]) and isinstance(db.backend, Sqlite):
-            _copy_aside(db.backend.path, f"schema-{revision}")
+            path = db.backend.path
+            copy_sqlite(path, path.with_name(f"{path.name}.schema-{revision}"))
         run_alembic(tx.connection, "head")
     return True
+
+
+def prepare_for_schema(tx: Transaction) -> None:
+    if tx.on_postgres:
+        tx.execute(_ONE_AT_A_TIME)
+        if (encoding := tx.scalar(text("SHOW server_encoding"))) != "UTF8":
+            raise SetupError(f"The database is in {encoding}. Create it with ENCODING 'UTF8'.")
 
 
 def run_alembic(connection: Connection, revision: str, *, down: bool = False) -> None:
@@ -55,8 +70,8 @@ def run_alembic(connection: Connection, revision: str, *, down: bool = False) ->
     (command.downgrade if down else command.upgrade)(settings, revision)
 
 
-def _copy_aside(path: Path, label: str) -> None:
-    copy = path.with_name(f"{path.name}.{label}")
+def copy_sqlite(path: Path, copy: Path) -> None:
+    """One consistent state, while others go on writing."""
     copy.unlink(missing_ok=True)
     copy.touch(0o600)
     with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(copy)) as target:
