@@ -1,5 +1,6 @@
 """Writing a file so that a crash leaves the old one or the whole new one."""
 
+import fcntl
 import os
 import tempfile
 from collections.abc import Iterator
@@ -12,6 +13,17 @@ def sync_folder(folder: Path) -> None:
     descriptor = os.open(folder, os.O_RDONLY)
     try:
         os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+@contextmanager
+def alone_in(folder: Path) -> Iterator[None]:
+    """Processes take turns at reading a file of the folder and then replacing it."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
     finally:
         os.close(descriptor)
 

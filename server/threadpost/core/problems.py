@@ -53,7 +53,7 @@ def as_problem(error: Exception) -> Problem:
         case ClientDisconnect():
             return Problem(400, "malformed_request", "The request was cut short.")
         case OperationalError() | OSError():
-            log.error("storage_failed", reason=str(getattr(error, "orig", error)))
+            log.error("storage_failed", exc_info=error)
             detail = "The Domain cannot reach its storage. Try again."
             return Problem(503, "unavailable", detail, retry_after=5)
     return Problem(500, "server_error", "Something went wrong on the Domain.")

@@ -3,6 +3,7 @@
 import difflib
 import os
 import tomllib
+from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -85,7 +86,7 @@ class Settings(BaseSettings):
 
     cors_origins: list[str] = []
     """Web origins whose pages may call the API."""
-    trusted_proxies: list[str] = []
+    trusted_proxies: list[Annotated[str, AfterValidator(lambda text: str(ip_network(text)))]] = []
     """Addresses or networks whose `X-Forwarded-For` is believed."""
     log_level: Literal["debug", "info", "warning", "error"] = "info"
     """The least severity that is logged."""

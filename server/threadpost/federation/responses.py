@@ -19,6 +19,10 @@ async def respond(work: Awaitable[Answer]) -> Response:
         answer = refused(as_problem(error))
         if answer.status == 500:
             log.exception("inbound_failed")
+    return answer_response(answer)
+
+
+def answer_response(answer: Answer) -> Response:
     wait = answer.body.get("retry_after_seconds")
     headers = None if wait is None else {"Retry-After": str(wait)}
     return Response(to_json(answer.body), answer.status, headers, "application/json")

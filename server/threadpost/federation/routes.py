@@ -10,6 +10,7 @@ from threadpost.federation.kinds import own_descriptor
 from threadpost.federation.nonces import use_nonce
 from threadpost.federation.responses import respond
 from threadpost.federation.unpack import unpack
+from threadpost.peers.succession import follow_rotations
 from threadpost.protocol.answers import Answer
 from threadpost.protocol.descriptor import BATCH_PATH, DESCRIPTOR_PATH, INBOUND_PATH, Descriptor
 
@@ -29,6 +30,7 @@ async def post_batch(request: Request) -> Response:
 
 @router.get(DESCRIPTOR_PATH)
 async def get_descriptor(db: Db) -> Descriptor:
+    await db.read(follow_rotations)
     return own_descriptor(db.settings, db.clock.now())
 
 

@@ -40,13 +40,13 @@ class Keyring:
         retired: dict[str, int] = json.loads(self._retired_file.read_bytes())
         return {key: at for key, at in retired.items() if now < at + KEY_RETIREMENT}
 
-    def rotate(self, now: int) -> str:
-        """Make a new key, and return its public half. The old one is listed before it goes."""
+    def rotate(self, now: int, key: SigningKey | None = None) -> str:
+        """Take a new key, and return its public half. The old one is listed before it goes."""
         if self._key_file.exists():
             retired = self.retired_keys(now) | {public_key_of(self.signing_key()): now}
             with replacing(self._retired_file) as file:
                 file.write(json.dumps(dict(list(retired.items())[-MAX_PREVIOUS_KEYS:])).encode())
-        key = SigningKey.generate()
+        key = key or SigningKey.generate()
         with replacing(self._key_file) as file:
             file.write(base64.b64encode(bytes(key)) + b"\n")
         return public_key_of(key)

@@ -1,4 +1,4 @@
-from sqlalchemy import Boolean, Column, Table, Text
+from sqlalchemy import Boolean, Column, LargeBinary, Table, Text
 
 from threadpost.core.schema import Json, Moment, Name, metadata
 
@@ -13,6 +13,15 @@ peers = Table(
     Column("failing_since", Moment),
     Column("not_federated", Boolean, nullable=False),
     Column("written_to", Boolean, nullable=False),
+)
+
+# Every key that this Domain has signed with. One is current; see succession.py.
+own_keys = Table(
+    "own_keys",
+    metadata,
+    Column("public_key", Name, primary_key=True),
+    Column("retired_at", Moment),
+    Column("successor", LargeBinary),
 )
 
 blocked_peers = Table("blocked_peers", metadata, Column("pattern", Name, primary_key=True))

@@ -116,12 +116,27 @@ def upgrade() -> None:
     op.create_index(op.f("links_account_id_idx"), "links", ["account_id"], unique=False)
 
     op.create_table(
+        "milestones",
+        sa.Column("name", NAME, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("milestones_pkey")),
+    )
+
+    op.create_table(
         "nonces",
         sa.Column("sender", NAME, nullable=False),
         sa.Column("nonce", NAME, nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("sender", "nonce", name=op.f("nonces_pkey")),
         sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "own_keys",
+        sa.Column("public_key", NAME, nullable=False),
+        sa.Column("retired_at", sa.BigInteger(), nullable=True),
+        sa.Column("successor", sa.LargeBinary(), nullable=True),
+        sa.PrimaryKeyConstraint("public_key", name=op.f("own_keys_pkey")),
     )
 
     op.create_table(
@@ -458,7 +473,9 @@ def downgrade() -> None:
     op.drop_table("rate_windows")
     op.drop_table("peers")
     op.drop_table("pauses")
+    op.drop_table("own_keys")
     op.drop_table("nonces")
+    op.drop_table("milestones")
     op.drop_table("links")
     op.drop_table("jobs")
     op.drop_table("first_answers")
