@@ -1,0 +1,38 @@
+// Who is signed in. Signing in or out reloads the page, so nothing of one person outlives them.
+
+import { api, token, TOKEN_KEY } from "./api.js";
+import { startLiveUpdates } from "./live.js";
+
+/** The answer of GET /me, or null. */
+export let me = null;
+
+export async function resumeSession() {
+  addEventListener("storage", (event) => event.key === TOKEN_KEY && location.reload());
+  if (!token) return;
+  addEventListener("session-ended", forgetSession);
+  [me] = await Promise.all([api.get("/me"), startLiveUpdates()]);
+}
+
+export async function refreshMe() {
+  me = await api.get("/me");
+  dispatchEvent(new Event("me-changed"));
+}
+
+/** Keeps a new session's token, and opens `route`; by default, the one that was asked for. */
+export function enter(newToken, route) {
+  localStorage.setItem(TOKEN_KEY, newToken);
+  if (route) history.replaceState(null, "", `#${route}`);
+  location.reload();
+}
+
+export async function signOut() {
+  await api.delete("/sessions/current");
+  sessionStorage.clear();
+  history.replaceState(null, "", "/");
+  forgetSession();
+}
+
+function forgetSession() {
+  if (localStorage.getItem(TOKEN_KEY) === token) localStorage.removeItem(TOKEN_KEY);
+  location.reload();
+}

@@ -1,0 +1,39 @@
+import { contributions } from "../core/features.js";
+import { dialog } from "../ui/dialog.js";
+import { h } from "../ui/dom.js";
+
+const GROUPS = {
+  "Move around": {
+    j: "Older thread",
+    k: "Newer thread",
+    o: "Open",
+    u: "Back to the list",
+    n: "Next message",
+    p: "Previous message",
+    ";": "Expand all messages",
+    "/": "Search",
+  },
+  "Go to": { "g i": "Inbox", "g s": "Starred", "g b": "Snoozed", "g t": "Sent", "g d": "Drafts", "g a": "Archive" },
+  Write: { c: "Compose", r: "Reply", f: "Forward", "Ctrl Enter": "Send", "Ctrl K": "Add a link", Esc: "Close, keeping the draft" },
+  Organize: {
+    e: "Archive",
+    "#": "Move to Trash",
+    "!": "Report spam",
+    s: "Star",
+    b: "Snooze",
+    l: "Label",
+    v: "Move to",
+    m: "Mute",
+    "Shift I": "Mark as read",
+    "Shift U": "Mark as unread",
+    z: "Undo",
+  },
+  Select: { x: "This thread", "* a": "All", "* n": "None", "* r": "Read", "* u": "Unread", "* s": "Starred" },
+};
+
+export default function showShortcuts() {
+  const groups = Object.entries(Object.assign({}, GROUPS, ...contributions("shortcuts")));
+  const line = ([keys, meaning]) => h("", h("dt", meaning), h("dd", keys.split(" ").map((it) => h("kbd", it))));
+  const group = ([title, keys]) => h("section", h("h3", title), h("dl", Object.entries(keys).map(line)));
+  dialog("Keyboard shortcuts", h(".shortcuts", groups.map(group))).classList.add("wide");
+}

@@ -1,0 +1,1 @@
+"""The web client in real Chromium, against real Domains."""
