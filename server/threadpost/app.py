@@ -18,6 +18,7 @@ from threadpost.mailbox.routes import router as mailbox
 from threadpost.peers.directory import Directory
 from threadpost.signup.routes import router as signup
 from threadpost.threads.routes import router as threads
+from threadpost.web.routes import router as web
 
 # Routes are tried in order, so the busiest come first.
 _API_ROUTERS = (
@@ -46,6 +47,7 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
     for router in _API_ROUTERS:
         app.include_router(router, prefix="/api/v1")
     app.add_api_route("/healthz", _check_health, include_in_schema=False)
+    app.include_router(web)
     answer_with_problems(app)
     return app
 
