@@ -8,6 +8,7 @@ from sqlalchemy import literal, select
 from threadpost.accounts.routes import router as accounts
 from threadpost.core.api import Db
 from threadpost.core.database import Database
+from threadpost.core.express import Express
 from threadpost.core.problems import answer_with_problems
 from threadpost.core.settings import MIB
 from threadpost.federation.authenticate import Doorkeeper
@@ -20,6 +21,7 @@ from threadpost.signup.routes import router as signup
 from threadpost.threads.routes import router as threads
 from threadpost.web.routes import router as web
 
+_API = "/api/v1"
 # Routes are tried in order, so the busiest come first.
 _API_ROUTERS = (
     threads,
@@ -36,16 +38,16 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
         version=version("threadpost"),
         docs_url=None,
         redoc_url=None,
-        max_body_size=MIB,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.database = db
     app.state.blob_store = blob_store
     app.state.directory = directory
     app.state.doorkeeper = Doorkeeper(db, directory)
-    app.include_router(federation)
+    app.add_middleware(Express, [("", federation), *((_API, router) for router in _API_ROUTERS)])
+    app.include_router(federation, max_body_size=MIB)
     for router in _API_ROUTERS:
-        app.include_router(router, prefix="/api/v1")
+        app.include_router(router, prefix=_API, max_body_size=MIB)
     app.add_api_route("/healthz", _check_health, include_in_schema=False)
     app.include_router(web)
     answer_with_problems(app)

@@ -17,6 +17,8 @@ from threadpost.core.errors import Problem, invalid
 log = structlog.get_logger()
 
 MEDIA_TYPE = "application/problem+json"
+EXPECTED = (Problem, ClientDisconnect, OperationalError, OSError)
+"""What a route may raise without that being a fault of ours."""
 _CODES = {400: "malformed_request", 404: "not_found", 405: "method_not_allowed", 413: "too_large"}
 
 
@@ -88,6 +90,5 @@ async def _respond(_request: Request, error: Exception) -> Response:
 
 
 def answer_with_problems(app: FastAPI) -> None:
-    expected = (Problem, RequestValidationError, HTTPException, ClientDisconnect)
-    for kind in (*expected, OperationalError, OSError, Exception):
+    for kind in (*EXPECTED, RequestValidationError, HTTPException, Exception):
         app.add_exception_handler(kind, _respond)

@@ -4,6 +4,7 @@ from threadpost.core.api import Db
 from threadpost.core.bodies import STREAMED
 from threadpost.core.database import Database
 from threadpost.core.errors import Problem
+from threadpost.core.express import express
 from threadpost.federation.accept import Post, accept_all
 from threadpost.federation.authenticate import Doorkeeper
 from threadpost.federation.kinds import own_descriptor
@@ -19,11 +20,13 @@ router = APIRouter(include_in_schema=False)
 
 
 @router.post(INBOUND_PATH, max_body_size=STREAMED)
+@express
 async def post_envelope(request: Request) -> Response:
     return await respond(_receive(request, is_batch=False))
 
 
 @router.post(BATCH_PATH, max_body_size=STREAMED)
+@express
 async def post_batch(request: Request) -> Response:
     return await respond(_receive(request, is_batch=True))
 

@@ -4,6 +4,7 @@ from threadpost.accounts.gate import Caller, Sender
 from threadpost.core.addresses import TypedAddress
 from threadpost.core.api import Db
 from threadpost.core.database import Database
+from threadpost.core.express import express
 from threadpost.core.idempotency import IdempotencyKey, Once, write_once
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
 from threadpost.core.transaction import Transaction
@@ -34,6 +35,7 @@ async def commit_send(db: Database, once: Once | None, send: Send) -> Message:
 
 
 @router.post("/threads", status_code=201, max_body_size=MAX_COMPOSE_BYTES)
+@express
 async def create_thread(new: NewThread, caller: Sender, once: IdempotencyKey, db: Db) -> Message:
     """Start a thread. The answer means that the message is on disk, and will be delivered."""
     content = Content(new.body, await clean_html(new.body_html))
@@ -42,6 +44,7 @@ async def create_thread(new: NewThread, caller: Sender, once: IdempotencyKey, db
 
 
 @router.get("/threads/{thread_id}/messages")
+@express
 async def list_messages(
     thread_id: str,
     caller: Caller,
@@ -56,6 +59,7 @@ async def list_messages(
 
 
 @router.post("/threads/{thread_id}/messages", status_code=201, max_body_size=MAX_COMPOSE_BYTES)
+@express
 async def create_message(
     thread_id: str, new: NewMessage, caller: Sender, once: IdempotencyKey, db: Db
 ) -> Message:
