@@ -1,6 +1,6 @@
 import os
 import secrets
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 
 import pytest
 import trustme
@@ -11,6 +11,7 @@ from features.stack.local_postgres import LocalPostgres, find_programs
 from features.stack.processes import Processes
 from tests.support.machine import free_port, require
 from tests.support.network import Network
+from tests.support.peer import ScriptedPeer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
@@ -93,3 +94,9 @@ def ann(a):
 @pytest.fixture
 def bob(b):
     return b.person("bob")
+
+
+@pytest.fixture
+def peer(network):
+    with closing(ScriptedPeer(network, "peer.test")) as peer:
+        yield peer

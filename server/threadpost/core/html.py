@@ -50,7 +50,7 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-def _is_too_deep(html: str) -> bool:
+def is_too_deep(html: str) -> bool:
     """An HTML parser takes time in the square of the depth, so measure it first."""
     depth = 0
     still_open: dict[str, int] = {}
@@ -67,6 +67,6 @@ def _is_too_deep(html: str) -> bool:
 
 def sanitize(html: str | None) -> str | None:
     """None when nothing is left, or the HTML is too deep. Slow: call it off the event loop."""
-    if not html or _is_too_deep(html):
+    if not html or is_too_deep(html):
         return None
     return _CLEANER.clean(html) or None
