@@ -2,15 +2,17 @@
 
 from importlib.metadata import version
 
-from fastapi import FastAPI
+from fastapi import FastAPI, Request
 from sqlalchemy import literal, select
 
+from threadpost.accounts.gate import bearer_token
 from threadpost.accounts.routes import router as accounts
+from threadpost.accounts.sessions import find_session, hash_token
 from threadpost.core.api import Db
+from threadpost.core.bodies import JsonLimit
 from threadpost.core.database import Database
 from threadpost.core.express import Express
 from threadpost.core.problems import answer_with_problems
-from threadpost.core.settings import MIB
 from threadpost.federation.authenticate import Doorkeeper
 from threadpost.federation.routes import router as federation
 from threadpost.files.routes import router as files
@@ -19,6 +21,7 @@ from threadpost.mailbox.routes import router as mailbox
 from threadpost.peers.directory import Directory
 from threadpost.signup.routes import router as signup
 from threadpost.threads.routes import router as threads
+from threadpost.threads.schemas import MAX_COMPOSE_BYTES
 from threadpost.web.routes import router as web
 
 _API = "/api/v1"
@@ -45,13 +48,19 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
     app.state.directory = directory
     app.state.doorkeeper = Doorkeeper(db, directory)
     app.add_middleware(Express, [("", federation), *((_API, router) for router in _API_ROUTERS)])
-    app.include_router(federation, max_body_size=MIB)
+    app.add_middleware(JsonLimit, MAX_COMPOSE_BYTES, _is_signed_in)
+    app.include_router(federation)
     for router in _API_ROUTERS:
-        app.include_router(router, prefix=_API, max_body_size=MIB)
+        app.include_router(router, prefix=_API)
     app.add_api_route("/healthz", _check_health, include_in_schema=False)
     app.include_router(web)
     answer_with_problems(app)
     return app
+
+
+async def _is_signed_in(request: Request) -> bool:
+    db: Database = request.app.state.database
+    return await db.read(find_session, hash_token(bearer_token(request))) is not None
 
 
 async def _check_health(db: Db) -> dict[str, str]:

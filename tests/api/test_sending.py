@@ -53,6 +53,8 @@ def test_a_body_that_is_not_json_is_a_problem(alice):
     assert post(b"{") == post(b"[" * 100_000) == post(b'{"\xff": 1}') == (400, "malformed_request")
     assert post(b"{}", {"Content-Type": "text/plain"}) == (415, "unsupported_media_type")
     assert post(b" " * (20 * MIB)) == (413, "too_large")
+    stranger = JSON | {"Authorization": ""}
+    assert post(b" " * MIB, stranger) == post(iter([b" " * MIB]), stranger) == (401, "unauthorized")
 
 
 def test_a_nul_is_stored_as_a_replacement_character(alice, ann):

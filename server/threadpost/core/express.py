@@ -87,7 +87,7 @@ class Express:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "http" and not scope["query_string"]:
             for route, pattern, call in self._routes:
-                if scope["method"] in route.methods and (found := pattern.match(scope["path"])):
+                if {scope["method"]} == route.methods and (found := pattern.match(scope["path"])):
                     return await self._serve(route, call, found.groupdict(), scope, receive, send)
         return await self._app(scope, receive, send)
 
@@ -102,14 +102,17 @@ class Express:
     ) -> None:
         if not _is_plain(call, dict(scope["headers"])):
             return await self._app(scope, receive, send)
+        scope["route"] = route
         if call.body:
-            first = await receive()
+            try:
+                first = await receive()
+            except EXPECTED as error:
+                return await problem_response(as_problem(error))(scope, receive, send)
             receive = _repeating(first, receive)
             name, model = call.body
             if (body := _read_whole(model, first)) is None:
                 return await self._app(scope, receive, send)
             arguments[name] = body
-        scope["route"] = route
         try:
             answer = await call(Request(scope, receive), **arguments)
         except EXPECTED as error:

@@ -17,9 +17,16 @@ from threadpost.core.errors import Problem, invalid
 log = structlog.get_logger()
 
 MEDIA_TYPE = "application/problem+json"
-EXPECTED = (Problem, ClientDisconnect, OperationalError, OSError)
+EXPECTED = (Problem, HTTPException, ClientDisconnect, OperationalError, OSError)
 """What a route may raise without that being a fault of ours."""
-_CODES = {400: "malformed_request", 404: "not_found", 405: "method_not_allowed", 413: "too_large"}
+_CODES = {
+    400: "malformed_request",
+    401: "unauthorized",
+    404: "not_found",
+    405: "method_not_allowed",
+    408: "request_timeout",
+    413: "too_large",
+}
 
 
 class ProblemDocument(ResponseBody):
@@ -90,5 +97,5 @@ async def _respond(_request: Request, error: Exception) -> Response:
 
 
 def answer_with_problems(app: FastAPI) -> None:
-    for kind in (*EXPECTED, RequestValidationError, HTTPException, Exception):
+    for kind in (*EXPECTED, RequestValidationError, Exception):
         app.add_exception_handler(kind, _respond)

@@ -1,7 +1,6 @@
 from fastapi import APIRouter, Request, Response
 
 from threadpost.core.api import Db
-from threadpost.core.bodies import STREAMED
 from threadpost.core.database import Database
 from threadpost.core.errors import Problem
 from threadpost.core.express import express
@@ -19,13 +18,13 @@ from threadpost.protocol.descriptor import BATCH_PATH, DESCRIPTOR_PATH, INBOUND_
 router = APIRouter(include_in_schema=False)
 
 
-@router.post(INBOUND_PATH, max_body_size=STREAMED)
+@router.post(INBOUND_PATH)
 @express
 async def post_envelope(request: Request) -> Response:
     return await respond(_receive(request, is_batch=False))
 
 
-@router.post(BATCH_PATH, max_body_size=STREAMED)
+@router.post(BATCH_PATH)
 @express
 async def post_batch(request: Request) -> Response:
     return await respond(_receive(request, is_batch=True))

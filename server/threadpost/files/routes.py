@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends, Query, Request
 
 from threadpost.accounts.gate import Uploader
 from threadpost.core.api import Db
-from threadpost.core.bodies import STREAMED, spooled_body
+from threadpost.core.bodies import spooled_body
 from threadpost.files.names import media_type_of_upload
 from threadpost.files.schemas import Attachment
 from threadpost.files.stage import stage
@@ -23,9 +23,7 @@ async def _blob_store(request: Request) -> BlobStore:
 Blobs = Annotated[BlobStore, Depends(_blob_store)]
 
 
-@router.post(
-    "/uploads", status_code=201, max_body_size=STREAMED, openapi_extra={"requestBody": BYTES}
-)
+@router.post("/uploads", status_code=201, openapi_extra={"requestBody": BYTES})
 async def create_upload(
     name: Annotated[str, Query(min_length=1, max_length=4096)],
     request: Request,

@@ -14,7 +14,6 @@ from threadpost.threads.invite import invite
 from threadpost.threads.leave import remove_member
 from threadpost.threads.read import Order, read_messages
 from threadpost.threads.schemas import (
-    MAX_COMPOSE_BYTES,
     Message,
     NewMembers,
     NewMessage,
@@ -34,7 +33,7 @@ async def commit_send(db: Database, once: Once | None, send: Send) -> Message:
     return await write_once(db, once, send.author.id, Message, send_one, send)
 
 
-@router.post("/threads", status_code=201, max_body_size=MAX_COMPOSE_BYTES)
+@router.post("/threads", status_code=201)
 @express
 async def create_thread(new: NewThread, caller: Sender, once: IdempotencyKey, db: Db) -> Message:
     """Start a thread. The answer means that the message is on disk, and will be delivered."""
@@ -58,7 +57,7 @@ async def list_messages(
     return await read_messages(db, seat, order, limit, cursor)
 
 
-@router.post("/threads/{thread_id}/messages", status_code=201, max_body_size=MAX_COMPOSE_BYTES)
+@router.post("/threads/{thread_id}/messages", status_code=201)
 @express
 async def create_message(
     thread_id: str, new: NewMessage, caller: Sender, once: IdempotencyKey, db: Db
