@@ -86,6 +86,7 @@ def _variables(domain: CastDomain, wiring: Wiring) -> dict[str, str | None]:
         "peer_rate_per_minute": 0,
         "peer_rate_per_day": 0,
         "send_rate_per_day": 0,
+        "resolve_rate_per_day": 0,
     }
     return as_variables(settings | domain.registrar_settings()) | {
         "AWS_ENDPOINT_URL": f"http://{wiring.sns}",
