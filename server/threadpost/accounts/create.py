@@ -26,11 +26,15 @@ def create_account(
     return person
 
 
-def check_available(tx: Transaction, address: str) -> None:
+def check_own_domain(tx: Transaction, address: str) -> None:
     if domain_of(address) != tx.settings.domain:
         raise invalid("address", f"{address} is not on this Domain, {tx.settings.domain}")
     if is_daemon(address):
         raise invalid("address", f"{address} is reserved")
+
+
+def check_available(tx: Transaction, address: str) -> None:
+    check_own_domain(tx, address)
     if tx.first(select(addresses).where(addresses.c.address == address)):
         detail = f"{address} is taken, or once was. Choose another address."
         raise Problem(409, "address_taken", detail, field="address")

@@ -64,6 +64,7 @@ SignedIn = Annotated[Session, Depends(_SessionGate(readable=False))]
 
 ReadingSession = Annotated[Session, Depends(_SessionGate("read"))]
 """For a POST that only reads."""
+DraftingSession = Annotated[Session, Depends(_SessionGate("draft"))]
 Drafter = Annotated[Person, Depends(_PersonGate("draft"))]
 Sender = Annotated[Person, Depends(_PersonGate("send"))]
 Uploader = Annotated[Person, Depends(_PersonGate("draft", "send"))]

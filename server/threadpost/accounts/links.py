@@ -18,6 +18,9 @@ from threadpost.core.errors import Problem
 from threadpost.core.ids import new_row_id
 from threadpost.core.transaction import Transaction
 
+SETUP, SIGNUP, RESET, REAL_EMAIL = "setup", "signup", "reset", "real-email"
+UNSUBSCRIBE = "unsubscribe"
+
 _REMEMBERED_FOR = 90 * DAY  # so long does an expired link say so, before it is merely unknown
 
 _REFUSALS = {
@@ -33,6 +36,12 @@ class Link(NamedTuple):
     purpose: str
     account_id: int | None
     about: dict[str, Any]
+
+    @property
+    def owner(self) -> int:
+        """For the purposes whose links always have an account."""
+        assert self.account_id is not None
+        return self.account_id
 
 
 def new_link(

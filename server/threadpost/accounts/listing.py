@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from threadpost.accounts.people import addresses_of
+from threadpost.accounts.people import aliases_of
 from threadpost.accounts.schemas import Account
 from threadpost.accounts.tables import accounts
 from threadpost.core.clock import rfc3339
@@ -27,6 +27,6 @@ def _show(tx: Transaction, row: Row) -> Account:
         address=row.address,
         name=row.name,
         state=row.state,
-        aliases=[address for address in addresses_of(tx, row.id) if address != row.address],
+        aliases=aliases_of(tx, row.id, row.address),
         created_at=rfc3339(row.created_at),
     )

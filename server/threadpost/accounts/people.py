@@ -6,8 +6,9 @@ from sqlalchemy import select
 
 from threadpost.accounts.tables import accounts, addresses
 from threadpost.core.errors import not_found
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
-from threadpost.core.transaction import Transaction
+from threadpost.core.transaction import Row, Transaction
 
 AccountState = Literal["active", "disabled", "unconfirmed", "waiting", "deleted"]
 """Only `active` signs in, and all but `deleted` receive mail. Someone has asked for an
@@ -25,8 +26,8 @@ class Person(NamedTuple):
 
 PERSON = (accounts.c.id, accounts.c.address, accounts.c.name)
 
-_FIND = (
-    select(addresses.c.address, *PERSON)
+_FIND = Prepared(
+    select(addresses.c.address.label("wanted"), *PERSON)
     .join_from(addresses, accounts)
     .where(among(addresses.c.address, "wanted"), accounts.c.state != "deleted")
 )
@@ -46,3 +47,17 @@ def get_person(tx: Transaction, address: str) -> Person:
 def addresses_of(tx: Transaction, account_id: int) -> list[str]:
     owned = select(addresses.c.address).where(addresses.c.account_id == account_id)
     return list(tx.execute(owned.order_by(addresses.c.address)).scalars())
+
+
+def aliases_of(tx: Transaction, account_id: int, own_address: str) -> list[str]:
+    return [address for address in addresses_of(tx, account_id) if address != own_address]
+
+
+def lock_account(tx: Transaction, account_id: int) -> Row:
+    """Orders the changes to one account's security. Mail for it is not held up."""
+    this = select(accounts).where(accounts.c.id == account_id)
+    return tx.execute(this.with_for_update(key_share=True)).one()
+
+
+def update_account(tx: Transaction, account_id: int, **values: str | None) -> None:
+    tx.execute(accounts.update().where(accounts.c.id == account_id).values(values))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from threadpost.accounts.people import CONFIRMED, PERSON, Person
+from threadpost.accounts.people import CONFIRMED, PERSON, Person, update_account
 from threadpost.accounts.tables import accounts
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
@@ -31,7 +31,11 @@ def set_real_email(tx: Transaction, account_id: int, real_email: str) -> None:
     if holder is not None and holder.id != account_id:
         detail = f"{real_email} is already the real address of {holder.address}."
         raise Problem(409, "real_email_taken", detail, field="real_email")
-    tx.execute(accounts.update().where(accounts.c.id == account_id).values(real_email=real_email))
+    update_account(tx, account_id, real_email=real_email)
     if tx.settings.registrar:
         payload = {"account_id": account_id, "real_email": real_email}
         enqueue(tx, [Job(REAL_EMAIL_CONFIRMED, REAL_EMAIL_CONFIRMED, payload)])
+
+
+def clear_real_email(tx: Transaction, account_id: int) -> None:
+    update_account(tx, account_id, real_email=None)

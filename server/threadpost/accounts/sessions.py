@@ -4,7 +4,7 @@ import hashlib
 import secrets
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import ColumnElement, bindparam, select
 
 from threadpost.accounts.client import OPERATOR, Client
 from threadpost.accounts.people import PERSON, Person
@@ -12,12 +12,13 @@ from threadpost.accounts.schemas import NewSession
 from threadpost.accounts.tables import accounts, sessions
 from threadpost.core.clock import DAY, rfc3339
 from threadpost.core.ids import new_row_id
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 
 LIFETIME = 30 * DAY
 
-_FIND = (
-    select(sessions.c.id, sessions.c.scopes, *PERSON)
+_FIND = Prepared(
+    select(sessions.c.id.label("session_id"), sessions.c.scopes, *PERSON)
     .join_from(sessions, accounts)
     .where(
         sessions.c.token_hash == bindparam("token_hash"),
@@ -61,5 +62,10 @@ def find_session(tx: Transaction, token_hash: bytes) -> Session | None:
 
 
 def end_session(tx: Transaction, session: Session) -> None:
-    tx.execute(sessions.delete().where(sessions.c.id == session.id))
-    tx.wake(account_topic(session.person.id))
+    end_sessions(tx, session.person.id, sessions.c.id == session.id)
+
+
+def end_sessions(tx: Transaction, account_id: int, *which: ColumnElement[bool]) -> int:
+    """All of them by default, API tokens too. Their event streams end with them."""
+    tx.wake(account_topic(account_id))
+    return tx.execute(sessions.delete().where(sessions.c.account_id == account_id, *which)).rowcount

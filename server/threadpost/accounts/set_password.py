@@ -1,0 +1,52 @@
+"""A new password. Whatever was gained by knowing the old one ends with it."""
+
+from sqlalchemy import ColumnElement
+
+from threadpost.accounts.audit import audit
+from threadpost.accounts.client import Client
+from threadpost.accounts.gate import unauthorized
+from threadpost.accounts.links import REAL_EMAIL, RESET, SETUP, read_link, use_link, withdraw_links
+from threadpost.accounts.people import lock_account, update_account
+from threadpost.accounts.schemas import NewSession
+from threadpost.accounts.sessions import Session, end_sessions, find_session, start_session
+from threadpost.accounts.tables import sessions
+from threadpost.accounts.totp import check_code
+from threadpost.core.errors import Problem
+from threadpost.core.transaction import Transaction
+
+
+def set_password(
+    tx: Transaction, account_id: int, password_hash: str | None, *ending: ColumnElement[bool]
+) -> None:
+    """Ends every session and API token, or those that `ending` chooses."""
+    update_account(tx, account_id, password_hash=password_hash)
+    end_sessions(tx, account_id, *ending)
+    withdraw_links(tx, account_id, SETUP, RESET, REAL_EMAIL)
+
+
+def change_password(tx: Transaction, session: Session, password_hash: str, client: Client) -> None:
+    lock_signed_in(tx, session)
+    set_password(tx, session.person.id, password_hash, sessions.c.id != session.id)
+    audit(tx, session.person.id, "password.changed", client.ip)
+
+
+def lock_signed_in(tx: Transaction, session: Session) -> None:
+    """A request that was under way during a reset must not undo it, or outlast it."""
+    lock_account(tx, session.person.id)
+    if find_session(tx, session.token_hash) is None:
+        raise unauthorized()
+
+
+def set_password_by_link(
+    tx: Transaction, token: str, password_hash: str, code: str | None, client: Client
+) -> NewSession | Problem:
+    """A link does not stand in for the second factor, and a wrong code does not use it up."""
+    account = lock_account(tx, read_link(tx, token, SETUP, RESET).owner)
+    if account.state != "active":
+        raise Problem(403, "account_disabled", "This account is disabled. Ask the operator.")
+    if refusal := check_code(tx, account.id, code, client):
+        return refusal
+    use_link(tx, token, SETUP, RESET)
+    set_password(tx, account.id, password_hash)
+    audit(tx, account.id, "password.reset", client.ip)
+    return start_session(tx, account.id, client)
