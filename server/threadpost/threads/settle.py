@@ -1,6 +1,7 @@
 """What follows from a peer's answer: the delivery's state, refusals and bounces (6.5)."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from threadpost.core.transaction import Transaction
@@ -8,52 +9,101 @@ from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import Outcome, Report, Verdict
 from threadpost.protocol.roster import Change
 from threadpost.threads.bounce import Failure, bounce
-from threadpost.threads.conversation import Conversation
+from threadpost.threads.conversation import MAIL, Conversation
 from threadpost.threads.deliveries import Delivery, find_deliveries
 from threadpost.threads.ledger import Ledger, open_ledger
 from threadpost.threads.write import write
 
 TellAuthor = Callable[[Ledger, Conversation, Failure], None]
 
+RESOLVE = "resolve"
+"""The kind of job, and the lane, that takes over a delivery to External addresses (8.2)."""
+
 _NOBODY_THERE = ("no_recipients", "not_federated")
 _NOT_WANTED = "unsupported_roster"
 """A notice for a Domain whose people have all left, which only a `roster` Domain wants."""
 
 
+@dataclass(slots=True)
+class Case:
+    """A job, and the delivery that it is for."""
+
+    ledger: Ledger
+    conversation: Conversation
+    delivery: Delivery
+    job: Job
+    tell: TellAuthor
+
+    @property
+    def named(self) -> list[str]:
+        named: list[str] = self.job.payload["recipients"]
+        return named
+
+    def mark_unknown(self, addresses: list[str], error: str) -> None:
+        if not addresses:
+            return
+        self.delivery.refused = (self.delivery.refused or {}) | dict.fromkeys(addresses, error)
+        roster, own = self.conversation.roster, self.ledger.tx.settings.domain
+        if refused := tuple(one for one in addresses if roster.may_refuse(own, one)):
+            write(self.ledger, self.conversation, None, None, Change(refused=refused))
+
+    def tell_author(self, outcome: Outcome, addresses: list[str], error: str) -> None:
+        """History and notices make no bounce, except an invitation, for those whom it adds."""
+        payload, told = self.job.payload, self.delivery.bounced or []
+        if payload["notice"]:
+            addresses = [address for address in addresses if address in payload["invited"]]
+        if addresses and payload["author"] and not payload["history"] and error not in told:
+            self.delivery.bounced = [*told, error]
+            failure = Failure(self.job, addresses, error, outcome.status, outcome.detail)
+            self.tell(self.ledger, self.conversation, failure)
+
+
+def open_cases(
+    ledger: Ledger, reports: Sequence[Report], tell: TellAuthor = bounce
+) -> Iterator[tuple[Case, Outcome]]:
+    """Each delivery is saved with the ledger, and its author's clients hear that it changed."""
+    opened = ledger.open_rows(job.payload["thread"] for job, _ in reports)
+    conversations = {conversation.id: conversation for conversation in opened}
+    found = find_deliveries(ledger.tx, [job.payload["message"] for job, _ in reports])
+    deliveries = {(one.message_id, one.destination): one for one in found}
+    for job, outcome in reports:
+        conversation = conversations[job.payload["thread"]]
+        delivery = deliveries[job.payload["message"], str(job.peer)]
+        ledger.dispatch.changed.append(delivery)
+        if author_id := job.payload["author"]:
+            kind = f"{conversation.face.message_noun}.updated"
+            ledger.tell(author_id, conversation, kind, message_id=job.payload["message_id"])
+        yield Case(ledger, conversation, delivery, job, tell), outcome
+
+
 def settle(tx: Transaction, reports: Sequence[Report], tell_author: TellAuthor = bounce) -> None:
     with open_ledger(tx) as ledger:
-        opened = ledger.open_rows(job.payload["thread"] for job, _ in reports)
-        conversations = {conversation.id: conversation for conversation in opened}
-        found = find_deliveries(tx, [job.payload["message"] for job, _ in reports])
-        deliveries = {(one.message_id, one.destination): one for one in found}
-        for job, outcome in reports:
-            conversation = conversations[job.payload["thread"]]
-            delivery = deliveries[job.payload["message"], str(job.peer)]
-            failure = _record(ledger, conversation, delivery, job, outcome)
-            if failure and failure.error not in (delivery.bounced or ()):
-                delivery.bounced = [*(delivery.bounced or ()), failure.error]
-                tell_author(ledger, conversation, failure)
+        for case, outcome in open_cases(ledger, reports, tell_author):
+            _update(case.delivery, case.job, outcome)
+            if outcome.error == "not_federated" and case.job.kind == MAIL:
+                _hold(case)
+            else:
+                _record(case, outcome)
+            if case.delivery.covered is not None:
+                ledger.dispatch.restore(case.conversation, case.delivery.destination)
 
 
-def _record(
-    ledger: Ledger, conversation: Conversation, delivery: Delivery, job: Job, outcome: Outcome
-) -> Failure | None:
-    """Returns what the author should hear of, if anything."""
-    named: list[str] = job.payload["recipients"]
-    unknown = _unknown_recipients(named, outcome)
-    _update(delivery, job, outcome, unknown)
-    ledger.dispatch.changed.append(delivery)
-    if author_id := job.payload["author"]:
-        kind = f"{conversation.face.message_noun}.updated"
-        ledger.tell(author_id, conversation, kind, message_id=job.payload["message_id"])
+def _hold(case: Case) -> None:
+    job = case.job
+    case.delivery.state, case.delivery.error = "held", None
+    payload = job.payload | {"envelope_id": job.envelope_id, "size": job.size}
+    case.ledger.dispatch.jobs.append(Job(RESOLVE, RESOLVE, payload, job.peer, job.address))
+
+
+def _record(case: Case, outcome: Outcome) -> None:
+    unknown = _unknown_recipients(case.named, outcome)
     if outcome.verdict is Verdict.DONE:
-        _vouch(ledger, conversation, [address for address in named if address not in unknown])
-    _refuse(ledger, conversation, unknown)
-    if delivery.covered is not None:
-        ledger.dispatch.restore(conversation, delivery.destination)
+        _vouch(case, [address for address in case.named if address not in unknown])
+    case.mark_unknown(unknown, outcome.error or "unknown_recipient")
     if outcome.verdict is Verdict.FAILED and outcome.error != _NOT_WANTED:
-        return _failure(job, outcome, named, str(outcome.error))
-    return _failure(job, outcome, unknown, "unknown_recipient")
+        case.tell_author(outcome, case.named, str(outcome.error))
+    elif unknown:
+        case.tell_author(outcome, unknown, "unknown_recipient")
 
 
 def _unknown_recipients(named: list[str], outcome: Outcome) -> list[str]:
@@ -66,11 +116,8 @@ def _unknown_recipients(named: list[str], outcome: Outcome) -> list[str]:
     return [address for address in named if address in refused]
 
 
-def _update(delivery: Delivery, job: Job, outcome: Outcome, unknown: list[str]) -> None:
+def _update(delivery: Delivery, job: Job, outcome: Outcome) -> None:
     """Over 100 recipients take several jobs, and one success puts the message on their Domain."""
-    if unknown:
-        error = outcome.error or "unknown_recipient"
-        delivery.refused = (delivery.refused or {}) | dict.fromkeys(unknown, error)
     if not outcome.is_final:
         if delivery.state == "queued":
             delivery.state, delivery.error = "delayed", outcome.error
@@ -84,23 +131,8 @@ def _update(delivery: Delivery, job: Job, outcome: Outcome, unknown: list[str]) 
         delivery.covered = job.payload["covered"] if found_nobody else None
 
 
-def _vouch(ledger: Ledger, conversation: Conversation, reached: list[str]) -> None:
-    for entry in (conversation.roster.entries[address] for address in reached):
+def _vouch(case: Case, reached: list[str]) -> None:
+    for entry in (case.conversation.roster.entries[address] for address in reached):
         if not entry.exists:
             entry.exists = True
-            ledger.touch(conversation)
-
-
-def _refuse(ledger: Ledger, conversation: Conversation, unknown: list[str]) -> None:
-    own = ledger.tx.settings.domain
-    if refused := tuple(one for one in unknown if conversation.roster.may_refuse(own, one)):
-        write(ledger, conversation, None, None, Change(refused=refused))
-
-
-def _failure(job: Job, outcome: Outcome, addresses: list[str], error: str) -> Failure | None:
-    """History and notices make no bounce, except an invitation, for those whom it adds."""
-    if job.payload["notice"]:
-        addresses = [address for address in addresses if address in job.payload["invited"]]
-    if not addresses or job.payload["history"] or job.payload["author"] is None:
-        return None
-    return Failure(job, addresses, error, outcome.status, outcome.detail)
+            case.ledger.touch(case.conversation)
