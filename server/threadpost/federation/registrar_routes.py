@@ -6,7 +6,7 @@ from typing import TypeVar
 from fastapi import APIRouter, Request, Response
 
 from threadpost.core.addresses import domain_of
-from threadpost.core.bodies import STREAMED, spooled_body
+from threadpost.core.bodies import spooled_body
 from threadpost.core.clock import MINUTE
 from threadpost.core.database import Database
 from threadpost.core.errors import Problem
@@ -40,7 +40,7 @@ def _endpoint(path: str) -> Callable[[Handler], None]:
             await require_registrar(request.app.state.database)
             return await handler(request.app.state.database, request)
 
-        @router.post(path, max_body_size=STREAMED)
+        @router.post(path)
         async def route(request: Request) -> Response:
             return await respond(answer(request))
 

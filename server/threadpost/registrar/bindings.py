@@ -51,7 +51,7 @@ def find_binding(tx: Transaction, email_hash: str, source: str, *, use: bool) ->
 
 def find_own_record(tx: Transaction, email_hash: str, *, use: bool = True) -> Record | None:
     """An account with that confirmed real address, or else a claim that was made here."""
-    for row in tx.all(select(accounts).where(accounts.c.real_email_hash == email_hash, CONFIRMED)):
+    for row in tx.all(select(accounts).where(accounts.c.real_email.is_not(None), CONFIRMED)):
         if row.real_email and hash_of(row.real_email) == email_hash:
             times = {"issued_at": row.created_at, "expires_at": tx.now + LIFETIME}
             return Record(canonical=row.address, **times)
