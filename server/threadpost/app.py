@@ -14,11 +14,13 @@ from threadpost.core.database import Database
 from threadpost.core.express import Express
 from threadpost.core.problems import answer_with_problems
 from threadpost.federation.authenticate import Doorkeeper
+from threadpost.federation.registrar_routes import router as registrars
 from threadpost.federation.routes import router as federation
 from threadpost.files.routes import router as files
 from threadpost.files.store import BlobStore
 from threadpost.mailbox.routes import router as mailbox
 from threadpost.peers.directory import Directory
+from threadpost.registrar.routes import router as invitations
 from threadpost.signup.routes import router as signup
 from threadpost.threads.routes import router as threads
 from threadpost.threads.schemas import MAX_COMPOSE_BYTES
@@ -32,6 +34,7 @@ _API_ROUTERS = (
     files,
     accounts,
     signup,
+    invitations,
 )
 
 
@@ -52,6 +55,7 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
     app.include_router(federation)
     for router in _API_ROUTERS:
         app.include_router(router, prefix=_API)
+    app.include_router(registrars)
     app.add_api_route("/healthz", _check_health, include_in_schema=False)
     app.include_router(web)
     answer_with_problems(app)

@@ -17,6 +17,8 @@ from threadpost.files.holds import release_stale_uploads
 from threadpost.outbox.tables import jobs, pauses
 from threadpost.peers.tables import peers
 from threadpost.protocol.signature import NONCE_MEMORY
+from threadpost.registrar.bindings import forget_removed_peers
+from threadpost.registrar.tables import bindings, claims
 
 log = structlog.get_logger()
 
@@ -35,10 +37,13 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
     (changes.c.at, 30 * DAY),
     (jobs.c.finished_at, 14 * DAY),
     (pauses.c.until, DAY),
+    (bindings.c.expires_at, 0),
+    (claims.c.at, 5 * DAY),
 ]
 
 _CHORES: list[Callable[[Transaction], None]] = [
     release_stale_uploads,
+    forget_removed_peers,
 ]
 
 

@@ -4,7 +4,6 @@ import asyncio
 from functools import partial
 
 from threadpost.accounts.emails import EMAIL
-from threadpost.accounts.real_email import REAL_EMAIL_CONFIRMED
 from threadpost.core.clock import DAY, SECOND
 from threadpost.core.database import Database
 from threadpost.files.holds import ERASE_BLOB
@@ -18,6 +17,7 @@ from threadpost.threads.pack import pack_mail
 from threadpost.threads.settle import settle
 from threadpost_worker.job_kind import JobKind, JobKinds
 from threadpost_worker.mailer import Mailer
+from threadpost_worker.registrar_kinds import registrar_kinds
 
 
 def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Directory) -> JobKinds:
@@ -25,7 +25,7 @@ def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Dir
     return {
         MAIL: JobKind(budget, pack=pack_mail, settle=settle),
         EMAIL: JobKind(budget, perform=Mailer(db).send),
-        REAL_EMAIL_CONFIRMED: JobKind(budget),
+        **registrar_kinds(db, directory, budget),
         ERASE_BLOB: JobKind(365 * DAY, perform=partial(_erase_blob, store)),
     }
 

@@ -83,6 +83,8 @@ class Settings(BaseSettings):
     """Tried in order when the Default Registrar is down."""
     registrar_peers: list[DomainName] = []
     """The other Registrars whose word this one takes."""
+    resolve_rate_per_day: NonNegativeInt = 200
+    """New waiting mailboxes per peer, and per account of this Domain; 0 lifts the limit."""
 
     cors_origins: list[str] = []
     """Web origins whose pages may call the API."""

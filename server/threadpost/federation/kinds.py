@@ -6,10 +6,10 @@ from threadpost.peers.keyring import Keyring
 from threadpost.protocol.descriptor import VERSIONS, Descriptor
 from threadpost.protocol.envelope import MailEnvelope
 from threadpost.protocol.signature import public_key_of
-from threadpost.threads.receive import ThreadReceiver
+from threadpost.registrar.receive import MailReceiver
 
 KINDS = {
-    "mail": InboundKind(MailEnvelope, ThreadReceiver),
+    "mail": InboundKind(MailEnvelope, MailReceiver),
 }
 
 
@@ -21,9 +21,10 @@ def own_descriptor(settings: Settings, now: int) -> Descriptor:
         public_key=current,
         previous_public_keys=[key for key in keyring.retired_keys(now) if key != current],
         versions=list(VERSIONS),
+        registrar=settings.registrar,
         chat="chat" in KINDS,
         calendar="meeting" in KINDS,
         max_envelope_bytes=settings.max_envelope_bytes,
         max_attachment_bytes=settings.max_attachment_bytes,
-        extensions=["roster", "batch"],
+        extensions=["roster", "batch", *(["resolve"] if settings.registrar else [])],
     )

@@ -23,6 +23,6 @@ async def respond(work: Awaitable[Answer]) -> Response:
 
 
 def answer_response(answer: Answer) -> Response:
-    wait = answer.body.get("retry_after_seconds")
+    wait = answer.body.get("retry_after_seconds") if answer.status == 429 else None
     headers = None if wait is None else {"Retry-After": str(wait)}
     return Response(to_json(answer.body), answer.status, headers, "application/json")

@@ -9,7 +9,7 @@ from threadpost.federation.authenticate import Doorkeeper
 from threadpost.federation.kinds import own_descriptor
 from threadpost.federation.nonces import use_nonce
 from threadpost.federation.responses import respond
-from threadpost.federation.unpack import unpack
+from threadpost.federation.unpack import unpack, with_resolved
 from threadpost.peers.succession import follow_rotations
 from threadpost.protocol.answers import Answer
 from threadpost.protocol.descriptor import BATCH_PATH, DESCRIPTOR_PATH, INBOUND_PATH, Descriptor
@@ -46,6 +46,8 @@ async def _receive(request: Request, *, is_batch: bool) -> Answer:
         except Problem:
             await db.write(use_nonce, sender, signed.nonce)  # a replay is refused as one
             raise
+        if db.settings.registrar:
+            items = [await with_resolved(db, request.app.state.directory, one) for one in items]
         answers = await db.write_together(accept_all, Post(sender, signed.nonce, items))
     if isinstance(answers, Problem):
         raise answers

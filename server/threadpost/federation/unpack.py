@@ -14,12 +14,14 @@ from threadpost.federation.authenticate import SignedRequest, in_proportion
 from threadpost.federation.kinds import KINDS
 from threadpost.files.stage import stage
 from threadpost.files.store import BlobStore
+from threadpost.peers.directory import Directory
 from threadpost.peers.inbound import Arrival, InboundKind
 from threadpost.peers.pins import Peer
 from threadpost.protocol.answers import refusal
 from threadpost.protocol.descriptor import VERSIONS
 from threadpost.protocol.envelope import MAX_BATCH, Envelope
 from threadpost.protocol.wire import read_json, read_model
+from threadpost.registrar.receive import resolve_recipients
 
 
 class Unpacked(NamedTuple):
@@ -42,6 +44,18 @@ async def unpack(
         one if isinstance(one, Problem) else await _make_ready(db, store, request.peer, one)
         for one in checked
     ]
+
+
+async def with_resolved(
+    db: Database, directory: Directory, item: Unpacked | Problem
+) -> Unpacked | Problem:
+    """A Registrar asks its peers about External recipients before the writer is involved."""
+    if isinstance(item, Problem):
+        return item
+    try:
+        return item._replace(arrival=await resolve_recipients(db, directory, item.arrival))
+    except Problem as problem:
+        return problem
 
 
 def _check_all(

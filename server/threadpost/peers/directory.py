@@ -36,7 +36,7 @@ class Directory:
 
     def __init__(self, db: Database, client: PeerClient) -> None:
         self._db = db
-        self._client = client
+        self.client = client
         self._next_fetch: dict[str, asyncio.Task[Peer]] = {}
         self._turn_over: dict[str, asyncio.Event] = {}
 
@@ -86,7 +86,7 @@ class Directory:
 
     async def _fetch(self, domain: str) -> Peer:
         try:
-            descriptor = read_descriptor(domain, await self._client.get(domain, DESCRIPTOR_PATH))
+            descriptor = read_descriptor(domain, await self.client.get(domain, DESCRIPTOR_PATH))
         except Unreachable as failure:
             peer = await self._db.write(note_failure, domain, absent=failure.absent)
             if peer.not_federated:

@@ -1,6 +1,6 @@
 """What a feature is handed when an authentic envelope of its kind arrives."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, Protocol, TypeVar
 
@@ -8,6 +8,7 @@ from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File
 from threadpost.peers.pins import Peer
 from threadpost.protocol.envelope import Envelope
+from threadpost.protocol.registrar import Canonical
 
 E = TypeVar("E", bound=Envelope, covariant=True)
 
@@ -20,6 +21,8 @@ class Arrival(Generic[E]):
     """`envelope.html`, sanitized."""
     files: Sequence[File] = ()
     """Its attachments, on disk already. They are erased again unless the receiver attaches them."""
+    resolved: Mapping[str, Canonical] | None = None
+    """On a Registrar, where the mail of each External recipient goes (8.2)."""
 
 
 class Receiver(Protocol):

@@ -26,6 +26,7 @@ STATUSES = {
     # Registrars (8)
     "not_found": 404,
     "not_external": 400,
+    "opted_out": 403,
     "bad_sender": 401,
     "invalid_token": 400,
     # Meetings (15)
@@ -37,7 +38,8 @@ STATUSES = {
 
 class Answer(NamedTuple):
     status: int
-    body: dict[str, Any]
+    body: Any
+    """JSON."""
 
 
 def refusal(code: str, detail: str) -> Problem:

@@ -74,6 +74,7 @@ class Envelope(Wire):
 class Move(Wire):
     old: Address = Field(alias="from")
     new: Address = Field(alias="to")
+    waiting: bool = False
 
 
 class Former(Wire):
@@ -106,7 +107,9 @@ class Membership(Wire):
     @property
     def change(self) -> Change:
         moved = tuple((move.old, move.new) for move in self.moved)
-        return Change(tuple(self.added or ()), tuple(self.left), tuple(self.refused), moved)
+        waiting = tuple(move.new for move in self.moved if move.waiting)
+        added = tuple(self.added or ())
+        return Change(added, tuple(self.left), tuple(self.refused), moved, waiting)
 
     @property
     def former_keys(self) -> dict[str, Key]:

@@ -28,6 +28,8 @@ class Change:
     refused: tuple[str, ...] = ()
     moved: tuple[tuple[str, str], ...] = ()
     """Pairs of (from, to)."""
+    waiting: tuple[str, ...] = ()
+    """Those moved to that are waiting mailboxes (8.2)."""
 
     def __bool__(self) -> bool:
         return bool(self.added or self.left or self.refused)
@@ -49,6 +51,15 @@ class Entry:
     """It has written, has been delivered to, or is an account here: no refusal counts."""
     name: str = ""
     known_as: str | None = None
+    moved_to: str | None = None
+    waited: bool = False
+    """A move named it as a waiting mailbox."""
+    joined: bool = False
+    """It has added itself, which is how a mailbox says that it was claimed (8.5)."""
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.waited and not self.joined
 
     @property
     def state(self) -> State | None:
@@ -86,6 +97,15 @@ class Roster:
 
     def members(self) -> list[str]:
         return sorted(address for address, entry in self.entries.items() if entry.state == "member")
+
+    def follow(self, address: str) -> str:
+        """Where the person who was at an address is now, after any moves."""
+        passed = set()
+        while address not in passed and (entry := self.entries.get(address)):
+            passed.add(address)
+            if entry.moved_to and entry.state != "member":
+                address = entry.moved_to
+        return address
 
     def former(self) -> dict[str, Key]:
         return {
@@ -154,6 +174,7 @@ class Roster:
         if not is_daemon(sender):
             author = self._entry(sender)
             author.exists = author.listed = True
+            author.joined |= change.added == (sender,)
         change = _within_rights(change, key.domain)
         for entry in map(self._entry, change.added):
             entry.added = _later(entry.added, key)
@@ -163,8 +184,16 @@ class Roster:
         for entry in map(self._entry, change.refused):
             entry.refusals[key.domain] = _later(entry.refusals.get(key.domain), key)
         for old, new in change.moved:
-            self.entries[new].known_as = self.entries[old].known_as or old
+            self._note_move(old, new)
+        for address in change.waiting:
+            self.entries[address].waited = True
         return change
+
+    def _note_move(self, old: str, new: str) -> None:
+        """A later move may have been heard of first, and the label goes on to its end."""
+        self.entries[old].moved_to = new
+        for address in (new, self.follow(new)):
+            self.entries[address].known_as = self.entries[old].known_as or old
 
     def _entry(self, address: str) -> Entry:
         if address not in self.entries:
@@ -181,7 +210,7 @@ def _later(known: Key | None, key: Key) -> Key:
 
 def _within_rights(change: Change, domain: str) -> Change:
     """Nobody removes someone else, and a move is no more than its two halves."""
-    if not (change.left or change.moved):
+    if not (change.left or change.moved or change.waiting):
         return change
     left = tuple(address for address in change.left if domain_of(address) == domain)
     moved = tuple(
@@ -189,4 +218,5 @@ def _within_rights(change: Change, domain: str) -> Change:
         for old, new in change.moved
         if old in (*left, *change.refused) and new in change.added
     )
-    return Change(change.added, left, change.refused, moved)
+    waiting = tuple(new for _, new in moved if new in change.waiting)
+    return Change(change.added, left, change.refused, moved, waiting)

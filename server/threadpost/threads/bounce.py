@@ -15,6 +15,7 @@ _REASONS = {
     "unknown_recipient": "Nobody has that address. Check how it is spelt.",
     "no_recipients": "Nobody has that address. Check how it is spelt.",
     "not_federated": "{peer} runs no Threadpost Domain, so it cannot be reached from here.",
+    "opted_out": "Its recipient has asked to get no invitations.",
     "peer_not_allowed": "This Domain and {peer} are not allowed to exchange mail.",
     "too_large": "It is larger than {peer} accepts. Try smaller files.",
     "timed_out": "{peer} has not taken it, though we kept trying. "

@@ -20,7 +20,8 @@ from threadpost.protocol.roster import Audience
 from threadpost.threads.conversation import Conversation
 from threadpost.threads.tables import deliveries, messages
 
-DeliveryState = Literal["queued", "delayed", "delivered", "failed"]
+DeliveryState = Literal["queued", "delayed", "held", "delivered", "failed"]
+"""One that is `held` is for External addresses, and waits for them to be moved (8.2)."""
 
 
 @dataclass(slots=True)

@@ -72,7 +72,10 @@ def _change_as_json(change: Change) -> dict[str, Any] | None:
     """As on the wire."""
     if not change:
         return None
-    moved = [{"from": old, "to": new} for old, new in change.moved]
+    moved = [
+        {"from": old, "to": new} | ({"waiting": True} if new in change.waiting else {})
+        for old, new in change.moved
+    ]
     parts = {"added": change.added, "left": change.left, "refused": change.refused, "moved": moved}
     return {name: part for name, part in parts.items() if part}
 
@@ -82,7 +85,8 @@ def word_notice(sender: str, change: Change) -> str:
     moved = {address for pair in change.moved for address in pair}
     sentences = [f"{old} is now {new}." for old, new in change.moved]
     if added := [address for address in change.added if address not in moved]:
-        sentences.append(f"{sender} added {', '.join(added)}.")
+        deed = "joined" if added == [sender] else f"added {', '.join(added)}"
+        sentences.append(f"{sender} {deed}.")
     sentences += [f"{address} left." for address in change.left if address not in moved]
     sentences += [f"{one} could not be reached." for one in change.refused if one not in moved]
     return " ".join(sentences)

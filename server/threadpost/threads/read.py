@@ -74,9 +74,9 @@ def show_rows(tx: Transaction, seat: Seat, rows: Sequence[Row]) -> list[schemas.
         row.id: [] for row in rows if row.author_id == view.account_id
     }
     # Someone who left is not told who joined later.
-    seen = view.sees(conversation)[0].entries
+    seen, _ = view.sees(conversation)
     for delivery in find_deliveries(tx, list(own)):
-        delivery.recipients = [address for address in delivery.recipients if address in seen]
+        delivery.recipients = [one for one in delivery.recipients if one in seen.entries]
         own[delivery.message_id].append(delivery)
     unread = range(view.read_through + 1, view.last_incoming + 1)
     return [
@@ -86,6 +86,7 @@ def show_rows(tx: Transaction, seat: Seat, rows: Sequence[Row]) -> list[schemas.
             files.get(row.id, ()),
             own.get(row.id, ()),
             unread=row.arrival in unread and not row.notice and row.id not in own,
+            seen=seen,
         )
         for row in rows
     ]

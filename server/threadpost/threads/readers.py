@@ -1,8 +1,9 @@
 """What a message does to the views of this Domain's own people."""
 
 from threadpost.accounts.people import Person
-from threadpost.core.addresses import domain_of
+from threadpost.core.addresses import domain_of, is_daemon
 from threadpost.threads.conversation import Conversation
+from threadpost.threads.guests import GUEST_PREFIX, tend_later
 from threadpost.threads.ledger import Ledger
 from threadpost.threads.messages import Message
 from threadpost.threads.views import View
@@ -46,6 +47,8 @@ def show_to_readers(
                 history=history,
                 joined=view.account_id in joined,
             )
+            if view.address.startswith(GUEST_PREFIX):
+                tend_later(ledger, conversation, message, view.address)
 
 
 def _join(
@@ -55,7 +58,7 @@ def _join(
     views = ledger.views[conversation.id]
     view = views.setdefault(person.id, View(conversation.id, person.id, address, face.home, now))
     is_own = person.id == message.author_id
-    is_blocked = _has_blocked(ledger, view, message.sender)
+    is_blocked = any(_has_blocked(ledger, view, one) for one in _inviters(conversation, message))
     view.address, view.active_at = address, now
     view.visible_through = view.last_seen = None
     view.folder = face.unwanted if is_blocked else face.home
@@ -64,6 +67,13 @@ def _join(
     if message.arrival > 1:
         ledger.new_readers.add(conversation.id)
     ledger.tell(person.id, conversation, f"{face.noun}.created", notify=not (is_own or is_blocked))
+
+
+def _inviters(conversation: Conversation, message: Message) -> list[str]:
+    """A sponsor's `mailer-daemon` moves an address for one of the sponsor's own people (8.2)."""
+    if not (message.change.moved and is_daemon(message.sender)):
+        return [message.sender]
+    return [one for one in conversation.roster.entries if domain_of(one) == message.key.domain]
 
 
 def _show(

@@ -12,6 +12,7 @@ from threadpost.threads.conversation import IMPORTED, Conversation
 from threadpost.threads.deliveries import Delivery
 from threadpost.threads.gate import Seat
 from threadpost.threads.messages import public_id
+from threadpost.threads.progress import show_deliveries
 from threadpost.threads.write import Written
 
 
@@ -53,7 +54,9 @@ def show_message(
     deliveries: Sequence[Delivery],
     *,
     unread: bool,
+    seen: Roster | None = None,
 ) -> schemas.Message:
+    """`seen` is the roster as its reader knows it."""
     return schemas.Message(
         id=public_id(row["federation_id"], row["origin"], row["shares_id"]),
         thread_id=conversation.federation_id,
@@ -66,17 +69,5 @@ def show_message(
         unread=unread,
         change=row["change"] if row["notice"] else None,
         attachments=[Attachment.of(file) for file in files],
-        delivery=show_deliveries(deliveries),
+        delivery=show_deliveries(seen or conversation.roster, row["origin"], deliveries),
     )
-
-
-def show_deliveries(deliveries: Sequence[Delivery]) -> list[schemas.RecipientState]:
-    states = [
-        schemas.RecipientState(address=address, state="failed", error=one.refused[address])
-        if one.refused and address in one.refused
-        else schemas.RecipientState(address=address, state=one.state, error=one.error)
-        for one in deliveries
-        if one.error != "unsupported_roster"
-        for address in one.recipients
-    ]
-    return sorted(states, key=lambda state: state.address)
