@@ -19,10 +19,10 @@ def list_accounts(
     if cursor is not None:
         query = query.where(accounts.c.address > read_cursor(cursor, str)[0])
     rows, after = cut_page(tx.all(query.limit(limit + 1)), limit, lambda row: (row.address,))
-    return Page(items=[_show(tx, row) for row in rows], next_cursor=after)
+    return Page(items=[show_account(tx, row) for row in rows], next_cursor=after)
 
 
-def _show(tx: Transaction, row: Row) -> Account:
+def show_account(tx: Transaction, row: Row) -> Account:
     return Account(
         address=row.address,
         name=row.name,

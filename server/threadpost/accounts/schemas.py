@@ -158,3 +158,17 @@ class Account(ResponseBody):
     state: AccountState
     aliases: list[str]
     created_at: Timestamp
+
+
+class AccountToSetUp(Account):
+    setup_url: str | None
+    """Without a password: the one-time link that sets one. It is shown only now."""
+
+
+class OperatorReset(RequestBody):
+    password: NewPassword | None = None
+    remove_totp: bool = False
+
+
+class NewAlias(RequestBody):
+    alias: TypedAddress

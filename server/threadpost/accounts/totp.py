@@ -102,7 +102,7 @@ def _use_app_code(tx: Transaction, row: Row, code: str) -> bool:
     """A phone's clock may be a step off. No step is accepted twice, nor one before the last."""
     now, codes = tx.now // _STEP, pyotp.HOTP(row.secret)
     for step in range(max(now - 1, row.last_step + 1), now + 2):
-        if secrets.compare_digest(codes.at(step).encode(), code.encode()):
+        if codes.verify(code, counter=step):
             _save(tx, row.account_id, last_step=step)
             return True
     return False
