@@ -35,6 +35,18 @@ def upgrade() -> None:
     op.create_index(op.f("accounts_real_email_idx"), "accounts", ["real_email"], unique=False)
 
     op.create_table(
+        "bindings",
+        sa.Column("hash", NAME, nullable=False),
+        sa.Column("source", NAME, nullable=False),
+        sa.Column("canonical", NAME, nullable=False),
+        sa.Column("forward_canonical", NAME, nullable=True),
+        sa.Column("issued_at", sa.BigInteger(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("hash", "source", name=op.f("bindings_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
         "blobs",
         sa.Column("sha256", NAME, nullable=False),
         sa.Column("key", NAME, nullable=False),
@@ -55,6 +67,16 @@ def upgrade() -> None:
         sa.Column("type", NAME, nullable=False),
         sa.Column("about", JSON, nullable=False),
         sa.PrimaryKeyConstraint("account_id", "number", name=op.f("changes_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "claims",
+        sa.Column("sender", NAME, nullable=False),
+        sa.Column("claim_id", NAME, nullable=False),
+        sa.Column("accepted", sa.Boolean(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("sender", "claim_id", name=op.f("claims_pkey")),
         sqlite_with_rowid=False,
     )
 
@@ -129,6 +151,12 @@ def upgrade() -> None:
         sa.Column("at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("sender", "nonce", name=op.f("nonces_pkey")),
         sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "opt_outs",
+        sa.Column("hash", NAME, nullable=False),
+        sa.PrimaryKeyConstraint("hash", name=op.f("opt_outs_pkey")),
     )
 
     op.create_table(
@@ -314,6 +342,26 @@ def upgrade() -> None:
     op.create_index(op.f("link_tokens_link_id_idx"), "link_tokens", ["link_id"], unique=False)
 
     op.create_table(
+        "mailboxes",
+        sa.Column("account_id", ID, autoincrement=False, nullable=False),
+        sa.Column("address", NAME, nullable=False),
+        sa.Column("real_email", NAME, nullable=False),
+        sa.Column("hash", NAME, nullable=False),
+        sa.Column("record_id", NAME, nullable=False),
+        sa.Column("state", NAME, nullable=False),
+        sa.Column("inviter", NAME, nullable=True),
+        sa.Column("moved_to", NAME, nullable=True),
+        sa.Column("told_by", NAME, nullable=True),
+        sa.Column("moved_at", sa.BigInteger(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("mailboxes_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("mailboxes_pkey")),
+        sa.UniqueConstraint("address", name=op.f("mailboxes_address_key")),
+    )
+    op.create_index(op.f("mailboxes_hash_idx"), "mailboxes", ["hash"], unique=False)
+
+    op.create_table(
         "messages",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("thread_id", ID, nullable=False),
@@ -459,6 +507,7 @@ def downgrade() -> None:
     op.drop_table("second_factors")
     op.drop_table("notifications")
     op.drop_table("messages")
+    op.drop_table("mailboxes")
     op.drop_table("link_tokens")
     op.drop_table("folder_counts")
     op.drop_table("files")
@@ -474,12 +523,15 @@ def downgrade() -> None:
     op.drop_table("peers")
     op.drop_table("pauses")
     op.drop_table("own_keys")
+    op.drop_table("opt_outs")
     op.drop_table("nonces")
     op.drop_table("milestones")
     op.drop_table("links")
     op.drop_table("jobs")
     op.drop_table("first_answers")
+    op.drop_table("claims")
     op.drop_table("changes")
     op.drop_table("blocked_peers")
     op.drop_table("blobs")
+    op.drop_table("bindings")
     op.drop_table("accounts")
