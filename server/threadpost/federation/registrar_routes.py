@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from fastapi import APIRouter, Request, Response
 
+from threadpost.accounts.client import Client
 from threadpost.core.addresses import domain_of
 from threadpost.core.bodies import spooled_body
 from threadpost.core.clock import MINUTE
@@ -61,7 +62,7 @@ async def _look_up(db: Database, request: Request) -> Answer:
     if is_peer := request.headers.get("x-federation-sender") in db.settings.registrar_peers:
         _, asked = await _read_from_peer(db, request, wire.ByHash)
     else:
-        key = f"lookup {request.client.host if request.client else ''}"
+        key = f"lookup {Client(request.client and request.client.host).network}"
         await db.write(spend, [Limit(key, _LOOKUPS_IN_A_MINUTE, MINUTE, "lookups in a minute")])
         async with spooled_body(request, wire.MAX_REQUEST_BYTES, db.settings.data_dir) as spool:
             spool.seek(0)

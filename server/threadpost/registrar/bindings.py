@@ -9,7 +9,7 @@ from threadpost.accounts.tables import accounts
 from threadpost.core.clock import DAY, rfc3339
 from threadpost.core.transaction import Transaction
 from threadpost.protocol.answers import refusal
-from threadpost.protocol.registrar import Binding, hash_of
+from threadpost.protocol.registrar import Binding
 from threadpost.registrar.tables import bindings
 
 LIFETIME = 90 * DAY
@@ -51,10 +51,8 @@ def find_binding(tx: Transaction, email_hash: str, source: str, *, use: bool) ->
 
 def find_own_record(tx: Transaction, email_hash: str, *, use: bool = True) -> Record | None:
     """An account with that confirmed real address, or else a claim that was made here."""
-    for row in tx.all(select(accounts).where(accounts.c.real_email.is_not(None), CONFIRMED)):
-        if row.real_email and hash_of(row.real_email) == email_hash:
-            times = {"issued_at": row.created_at, "expires_at": tx.now + LIFETIME}
-            return Record(canonical=row.address, **times)
+    if row := tx.first(select(accounts).where(accounts.c.real_email_hash == email_hash, CONFIRMED)):
+        return Record(canonical=row.address, issued_at=row.created_at, expires_at=tx.now + LIFETIME)
     return find_binding(tx, email_hash, tx.settings.domain, use=use)
 
 

@@ -2,6 +2,7 @@
 
 from sqlalchemy import func, select
 
+from threadpost.accounts.client import Client
 from threadpost.accounts.emails import send_email
 from threadpost.accounts.links import new_link, read_link, use_link, withdraw_links
 from threadpost.core.clock import DAY, HOUR
@@ -28,13 +29,13 @@ def invite(tx: Transaction, mailbox: Mailbox, inviter: str) -> None:
     send_email(tx, mailbox.real_email, "invitation", inviter=inviter, link=link, opt_out=opt_out)
 
 
-def invite_again(tx: Transaction, real_email: str, ip: str | None) -> None:
+def invite_again(tx: Transaction, real_email: str, client: Client) -> None:
     """It is counted and answered alike whether or not any mail is waiting."""
     email_hash, what = hash_of(real_email), "requests for an invitation"
     spend(
         tx,
         [
-            Limit(f"invite from {ip}", 100, HOUR, what),
+            Limit(f"invite from {client.network}", 100, HOUR, what),
             Limit(f"invite in a day {email_hash}", 3, DAY, what),
             Limit(f"invite in a month {email_hash}", 10, 30 * DAY, what),
         ],

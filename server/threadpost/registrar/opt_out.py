@@ -3,6 +3,7 @@
 from sqlalchemy import select, text
 
 from threadpost.accounts.links import read_link
+from threadpost.accounts.real_email import clear_real_email
 from threadpost.core.transaction import Transaction
 from threadpost.protocol.answers import refusal
 from threadpost.registrar.mailboxes import find_waiting
@@ -18,6 +19,8 @@ def opt_out(tx: Transaction, token: str) -> None:
     email_hash = read_link(tx, token, OPT_OUT).about["hash"]
     tx.execute(_OPT_OUT, hash=email_hash)
     if mailbox := find_waiting(tx, email_hash):
+        mailbox.real_email = ""
+        clear_real_email(tx, mailbox.account_id)
         end_wait(tx, mailbox, "closed")
 
 

@@ -1,4 +1,4 @@
-from fastapi import APIRouter, Depends, Request
+from fastapi import APIRouter, Depends, Request, Response
 
 from threadpost.accounts.client import From
 from threadpost.accounts.gate import SignedIn
@@ -30,10 +30,10 @@ async def require_registrar(db: Db) -> None:
 _ON_A_REGISTRAR = [Depends(require_registrar)]
 
 
-@router.post("/invitations", status_code=202, dependencies=_ON_A_REGISTRAR)
+@router.post("/invitations", status_code=202, response_class=Response, dependencies=_ON_A_REGISTRAR)
 async def request_invitation(asked: InvitationRequest, client: From, db: Db) -> None:
     """Email a new invitation, if mail is waiting for that address. The answer does not say."""
-    await db.write(invite_again, asked.real_email, client.ip)
+    await db.write(invite_again, asked.real_email, client)
 
 
 @router.post("/invitations/inspect", dependencies=_ON_A_REGISTRAR)
@@ -50,7 +50,9 @@ async def claim_here(claim: PasswordClaim, client: From, db: Db) -> NewSession:
     return await db.write(claim_with_password, claim.token, password_hash, claim.name, client)
 
 
-@router.post("/claims/account", status_code=202, dependencies=_ON_A_REGISTRAR)
+@router.post(
+    "/claims/account", status_code=202, response_class=Response, dependencies=_ON_A_REGISTRAR
+)
 async def claim_elsewhere(claim: AccountClaim, request: Request, db: Db) -> None:
     """Name the account that is to get the mail. A second link is emailed, for `POST /claims`."""
     await db.read(inspect_invitation, claim.token)  # before any other Domain is asked
@@ -58,7 +60,7 @@ async def claim_elsewhere(claim: AccountClaim, request: Request, db: Db) -> None
     await db.write(name_account, claim.token, claim.address)
 
 
-@router.post("/claims", status_code=202)
+@router.post("/claims", status_code=202, response_class=Response)
 async def create_claim(new: NewClaim, session: SignedIn, request: Request, db: Db) -> None:
     """Bring the mail that waits at a Registrar to this account, with the second link."""
     await claim_mail(db, request.app.state.directory, session.person, new)
