@@ -7,6 +7,7 @@ from threadpost.accounts.tables import accounts
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import Job, enqueue
+from threadpost.protocol.registrar import hash_of
 
 REAL_EMAIL_CONFIRMED = "real_email_confirmed"
 """A job for the Registrar, which may have mail waiting for that address."""
@@ -31,11 +32,11 @@ def set_real_email(tx: Transaction, account_id: int, real_email: str) -> None:
     if holder is not None and holder.id != account_id:
         detail = f"{real_email} is already the real address of {holder.address}."
         raise Problem(409, "real_email_taken", detail, field="real_email")
-    update_account(tx, account_id, real_email=real_email)
+    update_account(tx, account_id, real_email=real_email, real_email_hash=hash_of(real_email))
     if tx.settings.registrar:
         payload = {"account_id": account_id, "real_email": real_email}
         enqueue(tx, [Job(REAL_EMAIL_CONFIRMED, REAL_EMAIL_CONFIRMED, payload)])
 
 
 def clear_real_email(tx: Transaction, account_id: int) -> None:
-    update_account(tx, account_id, real_email=None)
+    update_account(tx, account_id, real_email=None, real_email_hash=None)

@@ -23,6 +23,7 @@ accounts = Table(
     Column("state", Name, nullable=False),
     Column("password_hash", Text),
     Column("real_email", Name, index=True),
+    Column("real_email_hash", Name, index=True),  # once it is confirmed, for a Registrar's lookups
     Column("created_at", Moment, nullable=False),
     Index(
         "accounts_confirmed_email_key",

@@ -20,6 +20,7 @@ def upgrade() -> None:
         sa.Column("state", NAME, nullable=False),
         sa.Column("password_hash", sa.Text(), nullable=True),
         sa.Column("real_email", NAME, nullable=True),
+        sa.Column("real_email_hash", NAME, nullable=True),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("accounts_pkey")),
         sa.UniqueConstraint("address", name=op.f("accounts_address_key")),
@@ -31,6 +32,9 @@ def upgrade() -> None:
         unique=True,
         sqlite_where=sa.text("state IN ('active', 'disabled')"),
         postgresql_where=sa.text("state IN ('active', 'disabled')"),
+    )
+    op.create_index(
+        op.f("accounts_real_email_hash_idx"), "accounts", ["real_email_hash"], unique=False
     )
     op.create_index(op.f("accounts_real_email_idx"), "accounts", ["real_email"], unique=False)
 
