@@ -48,7 +48,5 @@ def _advise(settings: "Settings", file: Path) -> str:
         remedy = f"set registrar = true and mail_url in\n  {file}"
         return f"To write to people who have only ordinary email, {remedy}\n\n"
     if settings.registrar and settings.mail_url is None:
-        return (
-            f"It is its own Registrar. Its invitations wait until you set mail_url in\n  {file}\n\n"
-        )
+        return f"It is a Registrar. Its invitations wait until you set mail_url in\n  {file}\n\n"
     return ""
