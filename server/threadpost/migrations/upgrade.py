@@ -36,8 +36,12 @@ def revision_of(connection: Connection) -> str | None:
 
 def check_schema(db: Database) -> None:
     with db.snapshot() as tx:
-        if revision_of(tx.connection) != REVISIONS[-1]:
-            raise SetupError("The database's schema is out of date. Run `threadpost migrate`.")
+        check_revision(tx)
+
+
+def check_revision(tx: Transaction) -> None:
+    if revision_of(tx.connection) != REVISIONS[-1]:
+        raise SetupError("The database's schema is out of date. Run `threadpost migrate`.")
 
 
 def migrate(db: Database) -> bool:

@@ -1,0 +1,1 @@
+"""Checks of a Domain and what surrounds it. Each finding says what to do about it."""

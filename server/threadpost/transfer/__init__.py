@@ -1,0 +1,1 @@
+"""Taking a whole Domain elsewhere: into a backup, out of one, or onto another database."""
