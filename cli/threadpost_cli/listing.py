@@ -35,8 +35,12 @@ def _every_item(fetch: Callable[[int, str | None], Page[Any]]) -> Iterator[Any]:
 
 
 def _as_cell(value: object) -> str:
-    """People's text must not steer the terminal."""
     if isinstance(value, bool):
         return "yes" if value else "no"
     text = ", ".join(map(str, value)) if isinstance(value, list) else str(value or "-")
-    return "".join(letter if letter.isprintable() else "\ufffd" for letter in text) or "-"
+    return printable(text) or "-"
+
+
+def printable(text: str) -> str:
+    """People's text must not steer the terminal."""
+    return "".join(letter if letter.isprintable() else "\ufffd" for letter in text)

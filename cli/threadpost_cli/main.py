@@ -5,7 +5,18 @@ import sys
 
 import typer
 
-from threadpost_cli.commands import account, init, key, migrate, peer, queue, serve
+from threadpost_cli.commands import (
+    account,
+    backup,
+    doctor,
+    init,
+    key,
+    migrate,
+    move_database,
+    peer,
+    queue,
+    serve,
+)
 from threadpost_cli.failures import explain
 from threadpost_cli.options import DataDir, group
 
@@ -21,6 +32,11 @@ app.command()(init.init)
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(migrate.migrate)
+app.command()(move_database.move_database)
+app.command()(backup.backup)
+app.command()(backup.restore)
+app.command()(backup.verify)
+app.command()(doctor.doctor)
 app.add_typer(account.app, name="account")
 app.add_typer(key.app, name="key")
 app.add_typer(peer.app, name="peer")

@@ -76,7 +76,7 @@ class PeerClient:
         self._clock = clock
         self._keyring = Keyring(settings.data_dir)
         # httpx's own transport manages a seventh of the requests that aiohttp's does.
-        self._transport = AiohttpTransport(verify=_tls_context(settings), client=self._open_session)
+        self._transport = AiohttpTransport(verify=tls_context(settings), client=self._open_session)
 
     def _open_session(self) -> aiohttp.ClientSession:
         connector = aiohttp.TCPConnector(
@@ -147,7 +147,7 @@ def _explain(error: BaseException) -> Unreachable:
     return Unreachable(str(error) or type(error).__name__)
 
 
-def _tls_context(settings: Settings) -> ssl.SSLContext:
+def tls_context(settings: Settings) -> ssl.SSLContext:
     context = ssl.create_default_context()
     context.minimum_version = ssl.TLSVersion.TLSv1_2
     if settings.ca_file is not None:
