@@ -32,7 +32,7 @@ _PATIENCE_WITH_THE_DEFAULT = 30 * SECOND
 _OUTAGE_MEMORY = 10 * MINUTE
 _AT_ONCE = 8
 _MOST_REMEMBERED = 1000
-_NO_REGISTRAR = Outcome(Verdict.FAILED, "not_federated")
+_NOT_FEDERATED = Outcome(Verdict.FAILED, "not_federated")
 _NOT_OURS = Outcome(Verdict.RETRY, "awaiting_sponsor", "The Domain that added them has yet to act.")
 _VERDICTS = {
     "opted_out": Verdict.FAILED,
@@ -72,6 +72,8 @@ class Sponsor:
         return False
 
     async def _find_one(self, job: Job, roster: Roster, address: str) -> Finding:
+        if roster.entries[address].exists:  # its Domain is gone, and no refusal would count
+            return _NOT_FEDERATED
         if not roster.is_sponsor(self._db.settings.domain, address):
             return _NOT_OURS
         if known := self._found.get(key := (address, roster.entries[address].added)):
@@ -91,7 +93,7 @@ class Sponsor:
         if settings.registrar:
             return await self._ask_ourselves(address, author)
         if settings.default_registrar is None:
-            return _NO_REGISTRAR
+            return _NOT_FEDERATED
         finding = await self._ask_registrar(settings.default_registrar, address)
         if not self._note_default(is_down=_is_down(finding)):
             return finding

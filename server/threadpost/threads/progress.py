@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from threadpost.core.addresses import domain_of
-from threadpost.protocol.roster import Roster
+from threadpost.protocol.roster import Entry, Roster
 from threadpost.threads.deliveries import Delivery
 from threadpost.threads.schemas import RecipientState
 
@@ -26,12 +26,18 @@ def _show(roster: Roster, address: str, delivery: Delivery | None) -> RecipientS
     if delivery and delivery.refused and address in delivery.refused:
         return RecipientState(address=address, state="failed", error=delivery.refused[address])
     if delivery is None or delivery.state == "delivered":
-        is_waiting = address in roster.entries and roster.entries[address].is_waiting
-        return RecipientState(
-            address=address, state="invited" if is_waiting else "delivered", error=None
-        )
+        return _show_delivered(address, roster.entries.get(address))
     if delivery.state == "held":
         return RecipientState(
             address=address, state="delayed" if delivery.error else "queued", error=delivery.error
         )
     return RecipientState(address=address, state=delivery.state, error=delivery.error)
+
+
+def _show_delivered(address: str, entry: Entry | None) -> RecipientState:
+    """A mailbox that leaves while it is waiting was never opened."""
+    if entry is None or not entry.is_waiting:
+        return RecipientState(address=address, state="delivered", error=None)
+    if entry.state == "left":
+        return RecipientState(address=address, state="failed", error="opted_out")
+    return RecipientState(address=address, state="invited", error=None)
