@@ -6,6 +6,7 @@ from threadpost.core.database import Database
 from threadpost.files.store import BlobStore
 from threadpost.peers.client import PeerClient
 from threadpost.peers.directory import Directory
+from threadpost.signup.notify import keep_notifying
 from threadpost_worker.courier import Courier
 from threadpost_worker.housekeeping import keep_house
 from threadpost_worker.kinds import job_kinds
@@ -21,3 +22,4 @@ async def run_worker(
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(scheduler.run())
         tasks.create_task(keep_house(db))
+        tasks.create_task(keep_notifying(db))

@@ -1,16 +1,5 @@
-"""Every table of every feature."""
+"""The tables that migrations describe."""
 
-from importlib import import_module
-from pathlib import Path
+from threadpost.core.all_tables import all_tables
 
-from sqlalchemy import MetaData
-
-import threadpost
-from threadpost.core.schema import metadata
-
-
-def all_tables() -> MetaData:
-    root = Path(threadpost.__file__).parent
-    for path in sorted(root.rglob("tables.py")):
-        import_module(".".join(path.relative_to(root.parent).with_suffix("").parts))
-    return metadata
+__all__ = ["all_tables"]
