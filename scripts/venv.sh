@@ -13,3 +13,4 @@ if [ "$(cat .venv/stamp 2>/dev/null)" != "$wanted" ]; then
   echo "$wanted" > .venv/stamp
 fi
 export PATH="$PWD/.venv/bin:$PATH"
+unset PYTHONDONTWRITEBYTECODE # the stories start hundreds of processes
