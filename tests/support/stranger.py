@@ -3,7 +3,7 @@
 import pyotp
 
 from tests.support.domain import PASSWORD
-from threadpost.migrations.tables import all_tables
+from threadpost.core.all_tables import all_tables
 
 NEW_PASSWORD = "a much better phrase"
 
