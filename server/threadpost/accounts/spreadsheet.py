@@ -67,10 +67,10 @@ def _rows(path: Path, lines: list[str], start: int, separator: str) -> dict[int,
     trimmed = (line.rstrip(" \n") + "\n" for line in lines[start:])
     reader = csv.reader(trimmed, delimiter=separator, skipinitialspace=True, strict=True)
     try:
-        rows = {start + reader.line_num: [" ".join(one.split()) for one in row] for row in reader}
+        rows = [(start + reader.line_num, [" ".join(one.split()) for one in row]) for row in reader]
     except csv.Error as error:
         raise _fault(path, start + reader.line_num, f"check its quotes ({error})") from None
-    return {line: cells for line, cells in rows.items() if any(cells)}
+    return {line: cells for line, cells in rows if any(cells)}
 
 
 def _read_table(path: Path, rows: dict[int, list[str]]) -> Spreadsheet:
