@@ -2,16 +2,25 @@
 
 import difflib
 import os
+import re
 import tomllib
 from ipaddress import ip_network
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, Field, FilePath, NonNegativeInt, PositiveInt, ValidationError
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    FilePath,
+    NonNegativeInt,
+    PositiveInt,
+    ValidationError,
+)
 from pydantic_settings import BaseSettings, PydanticBaseSettingsSource, SettingsConfigDict
 from pydantic_settings import SettingsError as UnreadableVariable
 
-from threadpost.core.addresses import DomainName
+from threadpost.core.addresses import DomainName, typed_address
 from threadpost.core.errors import SetupError
 from threadpost.core.mail_url import check_mail_url
 
@@ -27,6 +36,20 @@ def _check_route(target: str) -> str:
     return target
 
 
+def _check_public_url(url: str) -> str:
+    if not re.fullmatch(r"(?i)https?://[^\s/?#][^\s?#]*", url):
+        raise ValueError(f"{url!r} is not a URL like https://webmail.acme.test")
+    return url
+
+
+def _check_sender(sender: str) -> str:
+    typed_address(sender)
+    return " ".join(sender.split())
+
+
+_ANY_CASE = BeforeValidator(lambda word: str(word).strip().lower())
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="THREADPOST_", env_ignore_empty=True, frozen=True, use_attribute_docstrings=True
@@ -36,7 +59,7 @@ class Settings(BaseSettings):
     """The DNS name whose mailboxes this Domain keeps."""
     data_dir: Path
     """The data folder."""
-    public_url: str | None = None
+    public_url: Annotated[str, AfterValidator(_check_public_url)] | None = None
     """Where people reach the web client, for links. `https://webmail.{domain}` by default."""
     database_url: str | None = None
     """`postgresql://…`; SQLite in the data folder by default."""
@@ -44,7 +67,7 @@ class Settings(BaseSettings):
     """`s3://bucket/prefix`, or a folder; `blobs` in the data folder by default."""
     mail_url: Annotated[str, AfterValidator(check_mail_url)] | None = None
     """How ordinary email leaves: `smtps://`, `smtp://` or `sns://`. None by default."""
-    mail_from: str | None = None
+    mail_from: Annotated[str, AfterValidator(_check_sender)] | None = None
     """The sender of ordinary email. `no-reply@{domain}` by default."""
 
     ca_file: FilePath | None = None
@@ -73,7 +96,7 @@ class Settings(BaseSettings):
     min_free_disk_bytes: NonNegativeInt = 100 * MIB
     """With less free disk than this, new mail is answered 503."""
 
-    signup: Literal["closed", "open"] = "closed"
+    signup: Annotated[Literal["closed", "open"], _ANY_CASE] = "closed"
     """Whether anyone with a real address may make an account."""
     registrar: bool = False
     """Whether this Domain keeps mailboxes for External addresses."""
@@ -90,7 +113,7 @@ class Settings(BaseSettings):
     """Web origins whose pages may call the API."""
     trusted_proxies: list[Annotated[str, AfterValidator(lambda text: str(ip_network(text)))]] = []
     """Addresses or networks whose `X-Forwarded-For` is believed."""
-    log_level: Literal["debug", "info", "warning", "error"] = "info"
+    log_level: Annotated[Literal["debug", "info", "warning", "error"], _ANY_CASE] = "info"
     """The least severity that is logged."""
     clock_offset_file: Path | None = None
     """For test stacks: a file holding seconds to add to the clock."""
