@@ -1,47 +1,66 @@
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import partial
-from typing import Annotated
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from threadpost_cli.options import AsJson, DataDir, group
 
+if TYPE_CHECKING:
+    from threadpost.accounts.schemas import AccountToSetUp
+    from threadpost.core.transaction import Transaction
+
 app = group("Add and manage people's accounts.")
+
+PasswordStdin = Annotated[
+    bool, typer.Option("--password-stdin", help="Read the password from standard input.")
+]
 
 
 @app.command()
 def add(
-    address: str,
+    address: Annotated[str | None, typer.Argument()] = None,
     name: Annotated[str, typer.Option(help="Shown beside the address.")] = "",
     real_email: Annotated[str | None, typer.Option(help="Their ordinary email address.")] = None,
-    password_stdin: Annotated[
-        bool, typer.Option("--password-stdin", help="Read the password from standard input.")
-    ] = False,
+    password_stdin: PasswordStdin = False,
+    csv: Annotated[
+        Path | None, typer.Option(help="Add everyone in a file of address, name and real_email.")
+    ] = None,
+    as_json: AsJson = False,
     data_dir: DataDir = None,
 ) -> None:
-    """Add an account."""
-    from threadpost.accounts.create import create_account
-    from threadpost.accounts.passwords import hash_password
+    """Add an account. Without a password, print a link at which its owner sets one."""
+    from threadpost.accounts.manage import add_account
     from threadpost.accounts.schemas import NewAccount
-    from threadpost_cli.opening import open_database
-
-    with open_database() as db:
-        password = _read_password(password_stdin)
-        new = NewAccount(address=address, name=name, real_email=real_email, password=password)
-        password_hash = hash_password(password)
-        with db.transaction() as tx:
-            create_account(tx, new, password_hash)
-    typer.echo(f"Added {new.address}.")
-
-
-def _read_password(from_stdin: bool) -> str:
     from threadpost.core.errors import SetupError
 
-    if from_stdin:
-        return sys.stdin.readline().rstrip("\r\n")
-    if not sys.stdin.isatty():
-        raise SetupError("There is no terminal to ask for a password on. Use --password-stdin.")
-    return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True))
+    if csv is not None and not (address or name or real_email or password_stdin):
+        return _add_from_csv(csv, as_json=as_json)
+    if csv is not None or address is None:
+        raise SetupError("Give either an address with its options, or --csv FILE alone.")
+    new = NewAccount(address=address, name=name, real_email=real_email or None)
+    password_hash = _hash_from_stdin() if password_stdin else None
+    with _transaction() as tx:
+        account = add_account(tx, new, password_hash)
+    return _report(f"Added {account.address}.", account, as_json=as_json)
+
+
+def _add_from_csv(path: Path, *, as_json: bool) -> None:
+    from threadpost.accounts.spreadsheet import add_accounts, read_spreadsheet
+    from threadpost.core.paging import Page
+    from threadpost_cli.listing import print_list
+
+    sheet = read_spreadsheet(path)
+    with _transaction() as tx:
+        added = add_accounts(tx, sheet)
+    print_list(lambda *_: Page(items=added), ("address", "name", "setup_url"), as_json=as_json)
+    for column in sheet.unused_columns:
+        typer.echo(
+            f"Left out the column {column!r}: it is not address, name or real_email.", err=True
+        )
 
 
 @app.command("list")
@@ -54,3 +73,89 @@ def list_(as_json: AsJson = False, data_dir: DataDir = None) -> None:
     with open_database() as db, db.snapshot() as tx:
         columns = ("address", "name", "state", "aliases")
         print_list(partial(list_accounts, tx), columns, as_json=as_json)
+
+
+@app.command()
+def disable(address: str, data_dir: DataDir = None) -> None:
+    """End an account's sessions and tokens, and refuse its sign-ins. It still receives mail."""
+    from threadpost.accounts import manage
+
+    with _transaction() as tx:
+        account = manage.disable(tx, _read_address(address))
+    typer.echo(f"Disabled {account.address}. It still receives mail.")
+
+
+@app.command()
+def enable(address: str, data_dir: DataDir = None) -> None:
+    """Let a disabled account sign in again."""
+    from threadpost.accounts import manage
+
+    with _transaction() as tx:
+        account = manage.enable(tx, _read_address(address))
+    typer.echo(f"Enabled {account.address}.")
+
+
+@app.command()
+def reset_password(
+    address: str,
+    password_stdin: PasswordStdin = False,
+    remove_totp: Annotated[
+        bool, typer.Option("--remove-totp", help="Also turn the second factor off.")
+    ] = False,
+    as_json: AsJson = False,
+    data_dir: DataDir = None,
+) -> None:
+    """End an account's password, sessions and tokens, and print a link that sets a new one."""
+    from threadpost.accounts import manage
+
+    hashed = _hash_from_stdin() if password_stdin else None
+    with _transaction() as tx:
+        account = manage.reset_password(tx, _read_address(address), hashed, remove_totp=remove_totp)
+    _report(f"Reset the password of {account.address}.", account, as_json=as_json)
+
+
+@app.command()
+def alias(address: str, alias: str, data_dir: DataDir = None) -> None:
+    """Give the account ADDRESS a further address, ALIAS, for good."""
+    from threadpost.accounts.manage import add_alias
+
+    alias = _read_address(alias)
+    with _transaction() as tx:
+        account = add_alias(tx, _read_address(address), alias)
+    typer.echo(f"Mail for {alias} now reaches {account.address}.")
+
+
+@contextmanager
+def _transaction() -> Iterator["Transaction"]:
+    from threadpost_cli.opening import open_database
+
+    with open_database() as db, db.transaction() as tx:
+        yield tx
+
+
+def _read_address(typed: str) -> str:
+    from pydantic import TypeAdapter
+
+    from threadpost.core.addresses import TypedAddress
+
+    return str(TypeAdapter(TypedAddress).validate_python(typed))
+
+
+def _hash_from_stdin() -> str:
+    from threadpost.accounts.passwords import hash_password
+    from threadpost.accounts.schemas import OperatorReset
+
+    is_typed = sys.stdin.isatty()
+    line = typer.prompt("Password", hide_input=True) if is_typed else sys.stdin.readline()
+    password = line.rstrip("\r\n")
+    OperatorReset(password=password)  # refuses one that is too short or too long
+    return hash_password(password)
+
+
+def _report(done: str, account: "AccountToSetUp", *, as_json: bool) -> None:
+    if as_json:
+        typer.echo(account.model_dump_json(indent=2))
+    elif account.setup_url:
+        typer.echo(f"{done} This link sets the password, once, within 7 days:\n{account.setup_url}")
+    else:
+        typer.echo(done)
