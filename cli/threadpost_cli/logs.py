@@ -1,15 +1,29 @@
 """One JSON object a line, on standard error, from our code and from libraries alike."""
 
 import logging
+import os
 import sys
 import traceback
+from contextlib import suppress
 from pathlib import Path
+from typing import TextIO, cast
 
 import structlog
 from sqlalchemy.exc import OperationalError
 from structlog.typing import EventDict, Processor
 
 from threadpost.admin.traffic import request_id
+
+
+class _Unfailing:
+    """The log may be on the disk that is full. Losing a line must not also fail a request."""
+
+    def write(self, line: str) -> None:
+        with suppress(OSError):
+            os.write(sys.stderr.fileno(), line.encode())
+
+    def flush(self) -> None:
+        pass
 
 
 def configure_logs(level: str) -> None:
@@ -20,12 +34,13 @@ def configure_logs(level: str) -> None:
         _describe_exception,
         structlog.processors.JSONRenderer(),
     ]
+    stream = cast(TextIO, _Unfailing())
     structlog.configure(
         processors=processors,
         wrapper_class=structlog.make_filtering_bound_logger(level),
-        logger_factory=structlog.WriteLoggerFactory(sys.stderr),
+        logger_factory=structlog.WriteLoggerFactory(stream),
     )
-    handler = logging.StreamHandler()
+    handler = logging.StreamHandler(stream)
     handler.setFormatter(structlog.stdlib.ProcessorFormatter(processors=[_tame, *processors]))
     # Whatever our level: libraries put statements and requests in their chattier lines.
     logging.basicConfig(level=logging.WARNING, handlers=[handler])

@@ -2,6 +2,7 @@
 
 import json
 import os
+import resource
 import signal
 import subprocess
 import sys
@@ -93,6 +94,10 @@ class Process:
 
     def is_running(self):
         return self._popen.poll() is None
+
+    def limit_files_to(self, size):
+        """Every write past that offset fails, as on a full disk. Its log is such a file too."""
+        resource.prlimit(self._popen.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     def terminate(self):
         self._popen.send_signal(signal.SIGTERM)
