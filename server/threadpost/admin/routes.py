@@ -2,10 +2,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Query, Request
 
-from threadpost.accounts.create import create_account
-from threadpost.accounts.listing import list_accounts
-from threadpost.accounts.passwords import hash_password, off_the_loop
-from threadpost.accounts.schemas import Account, NewAccount
+from threadpost.admin import account_routes
 from threadpost.admin.peers import list_peers, refresh_peer
 from threadpost.admin.queue import JobFilter, list_jobs
 from threadpost.admin.schemas import JobId, KnownPeer, QueuedJob, Retried, Retry, Storage
@@ -18,23 +15,7 @@ from threadpost.peers.allowlist import block, unblock
 from threadpost.peers.pins import forget
 
 router = APIRouter(prefix="/admin")
-
-
-@router.get("/accounts")
-async def get_accounts(
-    db: Db,
-    address: TypedAddress | None = None,
-    limit: PageLimit = DEFAULT_LIMIT,
-    cursor: PageCursor = None,
-) -> Page[Account]:
-    return await db.read_at_length(list_accounts, limit, cursor, address)
-
-
-@router.post("/accounts", status_code=201)
-async def post_account(new: NewAccount, db: Db) -> Account:
-    password_hash = await off_the_loop(hash_password, new.password) if new.password else None
-    await db.write(create_account, new, password_hash)
-    return (await db.read(list_accounts, 1, None, new.address)).items[0]
+router.include_router(account_routes.router)
 
 
 @router.get("/queue")
