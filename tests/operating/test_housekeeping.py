@@ -4,7 +4,7 @@ from sqlalchemy import func, select
 
 from tests.support.domain import PASSWORD
 from tests.support.machine import eventually
-from threadpost.migrations.tables import all_tables
+from threadpost.core.all_tables import all_tables
 from threadpost_worker.housekeeping import _LIFETIMES
 
 LASTING = {

@@ -4,7 +4,7 @@ from alembic.migration import MigrationContext
 from sqlalchemy import inspect
 
 from tests.support.contents import contents, fill
-from threadpost.migrations.tables import all_tables
+from threadpost.core.all_tables import all_tables
 from threadpost.migrations.upgrade import REVISIONS, migrate, revision_of, run_alembic
 
 

@@ -3,9 +3,9 @@
 from alembic import context
 from sqlalchemy import Connection
 
+from threadpost.core.all_tables import all_tables
 from threadpost.core.database import Database
 from threadpost.core.settings import find_data_dir, load_settings
-from threadpost.migrations.tables import all_tables
 
 
 def _run(connection: Connection) -> None:

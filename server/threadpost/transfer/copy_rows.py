@@ -5,14 +5,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from urllib.parse import quote
 
-from sqlalchemy import Table, func, inspect, select
+from sqlalchemy import Table, func, inspect, select, text
 
 from threadpost.admin.progress import Progress
+from threadpost.core.all_tables import all_tables
 from threadpost.core.database import Database
 from threadpost.core.errors import SetupError
 from threadpost.core.settings import Settings
 from threadpost.core.transaction import Row, Transaction
-from threadpost.migrations.tables import all_tables
 from threadpost.migrations.upgrade import prepare_for_schema, run_alembic
 
 _ROWS_AT_ONCE = 200
@@ -46,6 +46,8 @@ def copy_rows(source: Transaction, target: Transaction, progress: Progress) -> i
     for table in tables:
         if sum(map(_fingerprint, _pages(target, table, compared))) != sent[table]:
             raise SetupError(f"The copy of the table {table.name} differs. Nothing has changed.")
+    if target.on_postgres:
+        target.execute(text("ANALYZE"))  # or its first plans would be for empty tables
     return total
 
 
