@@ -3,12 +3,13 @@
 from importlib.metadata import version
 
 from fastapi import FastAPI, Request
+from fastapi.middleware.cors import CORSMiddleware
 from sqlalchemy import literal, select
 
 from threadpost.accounts.gate import bearer_token
 from threadpost.accounts.routes import router as accounts
 from threadpost.accounts.sessions import find_session, hash_token
-from threadpost.core.api import Db
+from threadpost.core.api import API_PREFIX, Db
 from threadpost.core.bodies import JsonLimit
 from threadpost.core.database import Database
 from threadpost.core.express import Express
@@ -16,7 +17,6 @@ from threadpost.core.problems import answer_with_problems
 from threadpost.federation.authenticate import Doorkeeper
 from threadpost.federation.registrar_routes import router as registrars
 from threadpost.federation.routes import router as federation
-from threadpost.files.routes import router as files
 from threadpost.files.store import BlobStore
 from threadpost.mailbox.routes import router as mailbox
 from threadpost.peers.directory import Directory
@@ -26,12 +26,10 @@ from threadpost.threads.routes import router as threads
 from threadpost.threads.schemas import MAX_COMPOSE_BYTES
 from threadpost.web.routes import router as web
 
-_API = "/api/v1"
 # Routes are tried in order, so the busiest come first.
 _API_ROUTERS = (
     threads,
     mailbox,
-    files,
     accounts,
     signup,
     invitations,
@@ -50,16 +48,30 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
     app.state.blob_store = blob_store
     app.state.directory = directory
     app.state.doorkeeper = Doorkeeper(db, directory)
-    app.add_middleware(Express, [("", federation), *((_API, router) for router in _API_ROUTERS)])
+    app.add_middleware(
+        Express, [("", federation), *((API_PREFIX, router) for router in _API_ROUTERS)]
+    )
     app.add_middleware(JsonLimit, MAX_COMPOSE_BYTES, _is_signed_in)
+    _allow_origins(app, db.settings.cors_origins)
     app.include_router(federation)
     for router in _API_ROUTERS:
-        app.include_router(router, prefix=_API)
+        app.include_router(router, prefix=API_PREFIX)
     app.include_router(registrars)
     app.add_api_route("/healthz", _check_health, include_in_schema=False)
     app.include_router(web)
     answer_with_problems(app)
     return app
+
+
+def _allow_origins(app: FastAPI, origins: list[str]) -> None:
+    if origins:
+        app.add_middleware(
+            CORSMiddleware,
+            allow_origins=[origin.rstrip("/") for origin in origins],
+            allow_methods=["*"],
+            allow_headers=["*"],
+            expose_headers=["Content-Disposition", "Content-Range", "ETag", "Retry-After"],
+        )
 
 
 async def _is_signed_in(request: Request) -> bool:

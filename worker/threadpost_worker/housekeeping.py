@@ -14,6 +14,8 @@ from threadpost.core.tables import first_answers, rate_windows
 from threadpost.core.transaction import Transaction
 from threadpost.federation.tables import nonces, receipts
 from threadpost.files.holds import release_stale_uploads
+from threadpost.mailbox.erase_content import erase_overdue
+from threadpost.mailbox.tables import tickets
 from threadpost.outbox.tables import jobs, pauses
 from threadpost.peers.tables import peers
 from threadpost.protocol.signature import NONCE_MEMORY
@@ -32,6 +34,7 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
     (rate_windows.c.ends_at, 0),
     (first_answers.c.expires_at, 0),
     (sessions.c.expires_at, 0),
+    (tickets.c.expires_at, 0),
     (links.c.forget_at, 0),
     (audit_events.c.at, 365 * DAY),
     (changes.c.at, 30 * DAY),
@@ -43,6 +46,7 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
 
 _CHORES: list[Callable[[Transaction], None]] = [
     release_stale_uploads,
+    erase_overdue,
     forget_removed_peers,
 ]
 

@@ -8,6 +8,9 @@ from threadpost.core.clock import DAY, SECOND
 from threadpost.core.database import Database
 from threadpost.files.holds import ERASE_BLOB
 from threadpost.files.store import BlobStore
+from threadpost.mailbox.drafts.send import SEND_DRAFT, send_due_drafts
+from threadpost.mailbox.erase_content import then_erase
+from threadpost.mailbox.snooze import END_SNOOZE, end_snoozes
 from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import DONE, Outcome
 from threadpost.peers.client import PeerClient
@@ -23,7 +26,9 @@ from threadpost_worker.registrar_kinds import registrar_kinds
 def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Directory) -> JobKinds:
     budget = db.settings.retry_budget_seconds * SECOND
     return {
-        MAIL: JobKind(budget, pack=pack_mail, settle=settle),
+        MAIL: JobKind(budget, pack=pack_mail, settle=then_erase(settle)),
+        SEND_DRAFT: JobKind(budget, settle=send_due_drafts),
+        END_SNOOZE: JobKind(budget, settle=end_snoozes),
         EMAIL: JobKind(budget, perform=Mailer(db).send),
         **registrar_kinds(db, directory, budget),
         ERASE_BLOB: JobKind(365 * DAY, perform=partial(_erase_blob, store)),

@@ -4,6 +4,7 @@ import asyncio
 
 from threadpost.core.database import Database
 from threadpost.files.store import BlobStore
+from threadpost.mailbox.search.follow import keep_indexing
 from threadpost.peers.client import PeerClient
 from threadpost.peers.directory import Directory
 from threadpost.signup.notify import keep_notifying
@@ -22,4 +23,5 @@ async def run_worker(
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(scheduler.run())
         tasks.create_task(keep_house(db))
+        tasks.create_task(keep_indexing(db))
         tasks.create_task(keep_notifying(db))

@@ -62,7 +62,8 @@ CurrentSession = Annotated[Session, Depends(_SessionGate())]
 SignedIn = Annotated[Session, Depends(_SessionGate(readable=False))]
 """For the account's security, which no API token may see or change."""
 
-ReadingSession = Annotated[Session, Depends(_SessionGate("read"))]
+READING = _SessionGate("read")
+ReadingSession = Annotated[Session, Depends(READING)]
 """For a POST that only reads."""
 DraftingSession = Annotated[Session, Depends(_SessionGate("draft"))]
 Drafter = Annotated[Person, Depends(_PersonGate("draft"))]

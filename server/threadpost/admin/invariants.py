@@ -8,13 +8,15 @@ from threadpost.changes.tables import changes, feeds
 from threadpost.core.addresses import domain_of
 from threadpost.core.transaction import Transaction
 from threadpost.files.tables import blobs, files
+from threadpost.mailbox.tables import drafts
 from threadpost.outbox.tables import jobs
 from threadpost.protocol.delivery_rule import has_newcomer, is_owed
 from threadpost.threads.conversation import CHAT, IMPORTED, MAIL, Conversation
-from threadpost.threads.counts import tally
+from threadpost.threads.counts import DRAFTS, tally
 from threadpost.threads.deliveries import find_deliveries
 from threadpost.threads.messages import MESSAGE
-from threadpost.threads.tables import deliveries, folder_counts, messages, threads
+from threadpost.threads.shelves import places_of
+from threadpost.threads.tables import deliveries, folder_counts, messages, shelves, threads
 from threadpost.threads.views import VIEW, View, find_views
 
 _STREAMED = {"yield_per": 500}
@@ -26,10 +28,21 @@ def find_faults(tx: Transaction) -> list[str]:
 
 def _counts_equal_a_recount(tx: Transaction) -> Iterator[str]:
     recount = tally(View(*row) for row in tx.execute(select(*VIEW).execution_options(**_STREAMED)))
+    in_drafts = select(drafts.c.account_id, func.count(), func.sum(drafts.c.size))
+    for account_id, total, size in tx.all(in_drafts.group_by(drafts.c.account_id)):
+        recount[account_id, DRAFTS] = total, 0, size
     kept = {(row[0], row[1]): tuple(row[2:]) for row in tx.all(select(folder_counts))}
     for key in kept.keys() | recount.keys():
         if (count := kept.get(key, (0, 0, 0))) != (right := recount.get(key, (0, 0, 0))):
             yield f"account {key[0]}: {key[1]} is counted as {count}, and holds {right}"
+
+
+def _shelves_repeat_the_views(tx: Transaction) -> Iterator[str]:
+    right = places_of(
+        View(*row) for row in tx.execute(select(*VIEW).execution_options(**_STREAMED))
+    )
+    for account_id, *_ in right ^ {tuple(row) for row in tx.execute(select(shelves))}:
+        yield f"account {account_id}: a thread is on the wrong shelves"
 
 
 def _threads_are_whole(tx: Transaction) -> Iterator[str]:
@@ -107,6 +120,7 @@ def _feeds_have_no_gaps(tx: Transaction) -> Iterator[str]:
 
 CHECKS: list[Callable[[Transaction], Iterator[str]]] = [
     _counts_equal_a_recount,
+    _shelves_repeat_the_views,
     _threads_are_whole,
     _waiting_deliveries_have_jobs,
     _files_and_blobs_are_held,

@@ -5,10 +5,11 @@ from sqlalchemy import bindparam, select
 from threadpost.changes.schemas import FeedItem, FeedPage
 from threadpost.changes.tables import changes, feeds
 from threadpost.core.errors import Problem, invalid
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 
-_LATEST = select(feeds.c.latest).where(feeds.c.account_id == bindparam("account_id"))
-_SINCE = (
+_LATEST = Prepared(select(feeds.c.latest).where(feeds.c.account_id == bindparam("account_id")))
+_SINCE = Prepared(
     select(changes.c.number, changes.c.type, changes.c.about)
     .where(changes.c.account_id == bindparam("account_id"), changes.c.number > bindparam("since"))
     .order_by(changes.c.number)

@@ -12,14 +12,17 @@ from sqlalchemy import select, text
 
 from threadpost.accounts.sessions import account_topic
 from threadpost.changes.tables import changes, feeds
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 
-_ADVANCE = text("""
+_ADVANCE = Prepared(
+    text("""
     INSERT INTO feeds (account_id, latest) VALUES (:account_id, :count)
     ON CONFLICT (account_id) DO UPDATE SET latest = feeds.latest + :count
 """)
-_LATEST = select(feeds).where(among(feeds.c.account_id, "accounts"))
+)
+_LATEST = Prepared(select(feeds).where(among(feeds.c.account_id, "accounts")))
 
 
 class News(NamedTuple):

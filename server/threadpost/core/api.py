@@ -7,6 +7,8 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from threadpost.core.database import Database
 
+API_PREFIX = "/api/v1"
+
 
 class RequestBody(BaseModel):
     """A misspelt field is an error, since ignoring it could drop a recipient or a file."""

@@ -11,7 +11,7 @@ from sqlalchemy import select
 
 from threadpost.core.clock import DAY
 from threadpost.core.database import Database
-from threadpost.core.errors import invalid
+from threadpost.core.errors import Problem, invalid
 from threadpost.core.tables import first_answers
 from threadpost.core.transaction import Transaction
 
@@ -38,12 +38,21 @@ class Once:
             if first.fingerprint != self.fingerprint:
                 reason = "was already used for another request"
                 raise invalid("Idempotency-Key", reason, "idempotency_key_reused")
+            if not first.answer:
+                raise Problem(410, "gone", "This request was carried out, and its result deleted.")
             return model.model_validate_json(first.answer)
         answer = action(tx)
         row = {"account_id": account_id, "key": self.key, "fingerprint": self.fingerprint}
         kept = {"answer": answer.model_dump_json(), "expires_at": tx.now + REMEMBERED_FOR}
-        tx.insert(first_answers, [row | kept])
+        about = getattr(answer, "thread_id", None) or getattr(answer, "id", None)
+        tx.insert(first_answers, [row | kept | {"about": about}])
         return answer
+
+
+def forget_answers(tx: Transaction, account_id: int, ids: list[str]) -> None:
+    """Erase what the answers say of deleted things. The keys stay, so a repeat sends nothing."""
+    theirs = (first_answers.c.account_id == account_id) & first_answers.c.about.in_(ids)
+    tx.execute(first_answers.update().where(theirs).values(answer=""))
 
 
 def write_once(

@@ -17,6 +17,7 @@ first_answers = Table(
     Column("account_id", RowId, primary_key=True),
     Column("key", Name, primary_key=True),
     Column("fingerprint", LargeBinary, nullable=False),
+    Column("about", Name),  # the thread or draft, whose deletion takes the answer with it
     Column("answer", Text, nullable=False),
     Column("expires_at", Moment, nullable=False, index=True),
 )

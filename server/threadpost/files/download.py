@@ -3,9 +3,10 @@
 import asyncio
 import itertools
 import re
+from typing import Annotated
 from urllib.parse import quote
 
-from fastapi import Response
+from fastapi import Depends, Header, Request, Response
 from fastapi.responses import StreamingResponse
 
 from threadpost.core.errors import Problem
@@ -14,6 +15,18 @@ from threadpost.files.holds import File
 from threadpost.files.store import BlobStore
 
 _ONE_RANGE = re.compile(r"bytes=(\d{1,18})?-(\d{1,18})?", re.ASCII | re.IGNORECASE)
+
+BYTES = {"content": {"*/*": {"schema": {"type": "string", "format": "binary"}}}}
+"""A file, in the OpenAPI document."""
+
+
+async def _blob_store(request: Request) -> BlobStore:
+    store: BlobStore = request.app.state.blob_store
+    return store
+
+
+Blobs = Annotated[BlobStore, Depends(_blob_store)]
+ByteRange = Annotated[str | None, Header(alias="Range")]
 
 
 async def download(store: BlobStore, file: File, range_header: str | None) -> Response:

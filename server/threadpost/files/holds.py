@@ -15,6 +15,9 @@ from threadpost.outbox.jobs import Job, enqueue
 
 UPLOAD = "upload"
 """The holder of a file that is not attached yet. Its id is the uploader's, or None for a peer."""
+DRAFT = "draft"
+"""Its id is the author's, and the draft lists its own files."""
+OWN_HOLDERS = (UPLOAD, DRAFT)
 UPLOAD_LIFETIME = DAY
 ERASE_BLOB = "erase_blob"
 

@@ -2,10 +2,12 @@
 
 import asyncio
 import hashlib
+from collections.abc import Callable
 from typing import IO
 
 from threadpost.core.database import Database
 from threadpost.core.ids import new_uuid
+from threadpost.core.transaction import Transaction
 from threadpost.files.holds import UPLOAD, File, reserve
 from threadpost.files.names import safe_media_type, safe_name
 from threadpost.files.store import CHUNK_BYTES, BlobStore
@@ -32,10 +34,11 @@ async def stage(
     name: str,
     media_type: str,
     uploader_id: int | None = None,
+    hold: Callable[[Transaction, File], File] = reserve,
 ) -> File:
     """When this returns, the bytes are on disk and are held for a day."""
     now = db.clock.now()
     described = await asyncio.to_thread(describe_file, content, name, media_type, uploader_id, now)
-    file = await db.write(reserve, described)
+    file = await db.write(hold, described)
     await asyncio.to_thread(store.put, file.key, content)
     return file

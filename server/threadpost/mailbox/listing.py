@@ -1,38 +1,67 @@
 """Listing threads, latest activity first."""
 
 from functools import cache
-from typing import Any
 
-from sqlalchemy import Select, bindparam, tuple_
+from sqlalchemy import ColumnElement, and_, bindparam, or_, tuple_
 
 from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.threads.gate import SELECT_SEATS, Seat
 from threadpost.threads.schemas import Thread
+from threadpost.threads.shelves import SNOOZED, STARRED, label_shelf
 from threadpost.threads.show import show_thread
-from threadpost.threads.tables import views
-from threadpost.threads.views import SENT
+from threadpost.threads.tables import shelves, views
+from threadpost.threads.views import KEPT_FOLDERS, SENT
 
 _THE_START = (1 << 62, 0)
 
 
+def is_in(folder: str | None) -> ColumnElement[bool]:
+    """A condition on a row of `views`. None is everything but Trash and Spam."""
+    is_kept = or_(*(views.c.folder == kept for kept in KEPT_FOLDERS))
+    conditions: dict[str | None, ColumnElement[bool]] = {
+        None: is_kept,
+        SENT: and_(views.c.in_sent),
+        STARRED: is_kept & views.c.starred,
+        SNOOZED: views.c.snoozed_until.is_not(None),
+    }
+    return conditions.get(folder, views.c.folder == folder)
+
+
+def shelf_for(folder: str | None, label: str | None) -> str | None:
+    """The shelf that a listing walks, if it is not a whole folder."""
+    if label is not None:
+        return label_shelf(label)
+    return folder if folder in (STARRED, SNOOZED) else None
+
+
 @cache
-def _query(folder: str) -> Select[*tuple[Any, ...]]:
-    key = (views.c.active_at, views.c.thread_id)
+def _query(folder: str | None, on_shelf: bool) -> Prepared:
+    query, index = SELECT_SEATS, shelves if on_shelf else views
+    if on_shelf:
+        same_view = (shelves.c[key] == views.c[key] for key in ("account_id", "thread_id"))
+        query = query.join(shelves, and_(*same_view)).where(shelves.c.shelf == bindparam("shelf"))
+    key = (index.c.active_at, index.c.thread_id)
     before = tuple_(*(bindparam(f"before_{part.name}", type_=part.type) for part in key))
-    return (
-        SELECT_SEATS.where(views.c.account_id == bindparam("account_id"), tuple_(*key) < before)
-        .where(views.c.in_sent if folder == SENT else views.c.folder == folder)
+    return Prepared(
+        query.where(index.c.account_id == bindparam("account_id"), tuple_(*key) < before)
+        .where(is_in(folder))
         .order_by(*(part.desc() for part in key))
         .limit(bindparam("most"))
     )
 
 
 def list_folder(
-    tx: Transaction, account_id: int, folder: str, limit: int, cursor: str | None
+    tx: Transaction,
+    account_id: int,
+    folder: str | None,
+    shelf: str | None,
+    limit: int,
+    cursor: str | None,
 ) -> Page[Thread]:
     active_at, thread_id = read_cursor(cursor, int, int) if cursor else _THE_START
-    before = {"before_active_at": active_at, "before_thread_id": thread_id}
-    rows = tx.all(_query(folder), account_id=account_id, most=limit + 1, **before)
+    values = {"before_active_at": active_at, "before_thread_id": thread_id, "shelf": shelf}
+    rows = tx.all(_query(folder, bool(shelf)), account_id=account_id, most=limit + 1, **values)
     page, next_cursor = cut_page(rows, limit, lambda row: (row.active_at, row.thread_id))
     return Page[Thread](items=[show_thread(Seat.of(row)) for row in page], next_cursor=next_cursor)

@@ -2,11 +2,14 @@
 
 from sqlalchemy import select
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.threads.tables import blocks
 
-_BY_SENDER = select(blocks.c.sender, blocks.c.account_id).where(among(blocks.c.sender, "senders"))
+_BY_SENDER = Prepared(
+    select(blocks.c.sender, blocks.c.account_id).where(among(blocks.c.sender, "senders"))
+)
 
 
 def find_blockers(tx: Transaction, senders: list[str]) -> dict[str, set[int]]:

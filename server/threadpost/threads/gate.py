@@ -10,7 +10,7 @@ from threadpost.core.errors import Problem, not_found
 from threadpost.core.ids import is_uuid
 from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Row, Transaction
-from threadpost.files.holds import UPLOAD, File, find_files
+from threadpost.files.holds import OWN_HOLDERS, File, find_files
 from threadpost.threads.conversation import IMPORTED, MAIL, Conversation
 from threadpost.threads.ledger import Ledger
 from threadpost.threads.messages import MESSAGE
@@ -79,7 +79,7 @@ def check_may_write(seat: Seat) -> None:
 
 
 def find_own_files(tx: Transaction, person: Person, file_ids: list[str]) -> dict[str, File]:
-    """Those that the person uploaded, or can see on a message."""
+    """Those that the person uploaded, has in a draft, or can see on a message."""
     found = find_files(tx, [normal_id(file_id) for file_id in file_ids])
     return {file_id: file for file_id, file in found.items() if _may_fetch(tx, person, file)}
 
@@ -87,4 +87,4 @@ def find_own_files(tx: Transaction, person: Person, file_ids: list[str]) -> dict
 def _may_fetch(tx: Transaction, person: Person, file: File) -> bool:
     if file.holder == MESSAGE:
         return bool(tx.first(_SEES_MESSAGE, account_id=person.id, message_id=file.holder_id))
-    return file.holder == UPLOAD and file.holder_id == person.id
+    return file.holder in OWN_HOLDERS and file.holder_id == person.id

@@ -29,6 +29,7 @@ from threadpost.threads.conversation import Conversation
 from threadpost.threads.counts import adjust_counts
 from threadpost.threads.deliveries import Dispatch
 from threadpost.threads.tables import messages, threads, unindexed, views
+from threadpost.threads.unheld import INVITATION_GRACE, mark_unheld
 from threadpost.threads.views import View, find_views
 
 SEARCH_TOPIC = "search"
@@ -55,6 +56,8 @@ class Ledger:
         self.new_messages: list[dict[str, Any]] = []
         self.new_readers: set[int] = set()
         """Threads whose old messages are now seen by other people than before."""
+        self.unheld: set[int] = set()
+        """Threads that got a message while nobody here had them."""
         self._news: list[News] = []
         self._changed: dict[int, Conversation] = {}
         self._stored_threads: set[int] = set()
@@ -105,6 +108,7 @@ class Ledger:
         self.tx.insert(messages, self.new_messages)
         self.dispatch.save()
         self._queue_for_search()
+        mark_unheld(self.tx, self.unheld, self.tx.now + INVITATION_GRACE)
         record(self.tx, self._news)
         self._save_views()
 

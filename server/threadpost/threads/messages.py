@@ -39,7 +39,7 @@ class Message:
 
     @property
     def size(self) -> int:
-        return len(self.body) + len(self.body_html or "") + sum(file.size for file in self.files)
+        return stored_size(self.body, self.body_html, self.files)
 
     def row(self, thread_id: int) -> dict[str, Any]:
         return {
@@ -62,6 +62,10 @@ class Message:
             "body": self.body,
             "body_html": self.body_html,
         }
+
+
+def stored_size(body: str, body_html: str | None, files: Sequence[File]) -> int:
+    return len(body) + len(body_html or "") + sum(file.size for file in files)
 
 
 def public_id(federation_id: str, origin: str, shares_id: bool) -> str:

@@ -37,6 +37,8 @@ def show_to_readers(
         if person.id not in views or not views[person.id].is_member:
             _join(ledger, conversation, message, address, person)
             joined.add(person.id)
+    if not (views or message.notice):
+        ledger.unheld.add(conversation.id)
     for view in views.values():
         if view.is_member:
             _show(
@@ -61,7 +63,7 @@ def _join(
     is_blocked = any(_has_blocked(ledger, view, one) for one in _inviters(conversation, message))
     view.address, view.active_at = address, now
     view.visible_through = view.last_seen = None
-    view.folder = face.unwanted if is_blocked else face.home
+    view.move_to(face.unwanted if is_blocked else face.home)
     if not is_own:
         view.unread, view.last_incoming = True, message.arrival
     if message.arrival > 1:
@@ -96,7 +98,7 @@ def _show(
     if is_news and not history:
         view.active_at = ledger.tx.now
     if surfaces:
-        view.folder = conversation.face.home
+        view.move_to(conversation.face.home)
     if conversation.roster.state_of(view.address) != "member":
         view.freeze(conversation)
     ledger.tell(

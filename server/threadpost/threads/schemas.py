@@ -96,6 +96,7 @@ class Thread(ResponseBody):
     unread: bool
     starred: bool
     muted: bool
+    snoozed_until: Timestamp | None
     labels: list[str]
     message_count: int
     last_message_at: Timestamp

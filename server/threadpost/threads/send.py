@@ -12,6 +12,8 @@ from threadpost.threads.compose import check_fits, check_invitees, gather_files
 from threadpost.threads.conversation import MAIL, Conversation
 from threadpost.threads.gate import MAILBOX_KINDS, check_may_write, normal_id, take_seat
 from threadpost.threads.ledger import Ledger, open_ledger
+from threadpost.threads.messages import stored_size
+from threadpost.threads.quota import Quota
 from threadpost.threads.show import show_written
 from threadpost.threads.write import Content, count_sends, write
 
@@ -27,29 +29,33 @@ class Send:
     to: Sequence[str] = ()
     subject: str = ""
     kinds: Collection[str] = MAILBOX_KINDS
+    frees: int = 0
+    """The storage that sending gives back, as a draft does."""
 
 
 def send_all(tx: Transaction, sends: list[Send]) -> list[schemas.Message]:
     """The message and its deliveries are one commit, and no peer is waited for (3)."""
     count_sends(tx, (send.author for send in sends))
+    quota = Quota(tx, (send.author.id for send in sends))
     with open_ledger(tx) as ledger:
         ledger.open(normal_id(send.thread_id) for send in sends if send.thread_id is not None)
         authors = [send.author.address for send in sends]
         ledger.expect(authors, [*authors, *(address for send in sends for address in send.to)])
-        return [_send(ledger, send) for send in sends]
+        return [_send(ledger, quota, send) for send in sends]
 
 
 def send_one(tx: Transaction, send: Send) -> schemas.Message:
     return send_all(tx, [send])[0]
 
 
-def _send(ledger: Ledger, send: Send) -> schemas.Message:
+def _send(ledger: Ledger, quota: Quota, send: Send) -> schemas.Message:
     content = send.content
     if send.attachments:
         files = gather_files(ledger.tx, send.author, send.attachments)
         content = content._replace(files=[*content.files, *files])
     check_fits(ledger.tx, content)
     conversation, change = _find_thread(ledger, send)
+    quota.spend(send.author.id, stored_size(*content) - send.frees)
     return show_written(conversation, write(ledger, conversation, send.author, content, change))
 
 

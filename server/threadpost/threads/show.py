@@ -27,6 +27,7 @@ def show_thread(seat: Seat) -> schemas.Thread:
         unread=view.unread,
         starred=view.starred,
         muted=view.muted,
+        snoozed_until=None if view.snoozed_until is None else rfc3339(view.snoozed_until),
         labels=view.labels or [],
         message_count=summary.message_count,
         last_message_at=rfc3339(summary.last_message_at),

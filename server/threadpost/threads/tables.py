@@ -67,6 +67,7 @@ views = Table(
     Column("wrote", Boolean, nullable=False),
     Column("starred", Boolean, nullable=False),
     Column("muted", Boolean, nullable=False),
+    Column("snoozed_until", Moment),
     Column("labels", Json),
     Column("size", BigInteger, nullable=False),
     Column("visible_through", Integer),
@@ -80,6 +81,24 @@ views = Table(
         postgresql_where=text("in_sent"),
     ),
     sqlite_with_rowid=False,
+)
+
+shelves = Table(
+    "shelves",
+    metadata,
+    Column("account_id", RowId, primary_key=True),
+    Column("shelf", Name, primary_key=True),
+    Column("active_at", Moment, primary_key=True),
+    Column("thread_id", RowId, primary_key=True),
+    sqlite_with_rowid=False,
+)
+
+# Threads that may have content which nobody holds.
+unheld = Table(
+    "unheld",
+    metadata,
+    Column("thread_id", RowId, primary_key=True, autoincrement=False),
+    Column("due_at", Moment, nullable=False, index=True),
 )
 
 folder_counts = Table(

@@ -18,6 +18,7 @@ from threadpost.threads.conversation import Conversation, Summary
 from threadpost.threads.tables import views
 
 SENT = "sent"
+KEPT_FOLDERS = ("inbox", "archive")
 
 _LAST_SEEN = TypeAdapter(tuple[Roster, Summary])
 
@@ -37,6 +38,7 @@ class View:
     wrote: bool = False
     starred: bool = False
     muted: bool = False
+    snoozed_until: int | None = None
     labels: list[str] | None = None
     size: int = 0
     """What it counts for in their storage."""
@@ -51,10 +53,13 @@ class View:
 
     @property
     def in_sent(self) -> bool:
-        return self.wrote and self.folder in ("inbox", "archive")
+        return self.wrote and self.folder in KEPT_FOLDERS
 
     def row(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS} | {"in_sent": self.in_sent}
+
+    def move_to(self, folder: str) -> None:
+        self.folder, self.snoozed_until = folder, None
 
     def read_up_to(self, arrival: int) -> None:
         self.read_through = max(self.read_through, arrival)

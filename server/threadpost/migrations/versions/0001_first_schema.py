@@ -85,10 +85,24 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "contacts",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("address", NAME, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.Column("written_to", sa.Boolean(), nullable=False),
+        sa.Column("last_message_at", sa.BigInteger(), nullable=False),
+        sa.Column("removed_at", sa.BigInteger(), nullable=True),
+        sa.PrimaryKeyConstraint("account_id", "address", name=op.f("contacts_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
         "first_answers",
         sa.Column("account_id", ID, nullable=False),
         sa.Column("key", NAME, nullable=False),
         sa.Column("fingerprint", sa.LargeBinary(), nullable=False),
+        sa.Column("about", NAME, nullable=True),
         sa.Column("answer", sa.Text(), nullable=False),
         sa.Column("expires_at", sa.BigInteger(), nullable=False),
         sa.PrimaryKeyConstraint("account_id", "key", name=op.f("first_answers_pkey")),
@@ -96,6 +110,17 @@ def upgrade() -> None:
     op.create_index(
         op.f("first_answers_expires_at_idx"), "first_answers", ["expires_at"], unique=False
     )
+
+    op.create_table(
+        "imported_ids",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("header", NAME, nullable=False),
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("message_id", ID, nullable=True),
+        sa.PrimaryKeyConstraint("account_id", "header", name=op.f("imported_ids_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("imported_ids_thread_id_idx"), "imported_ids", ["thread_id"], unique=False)
 
     op.create_table(
         "jobs",
@@ -213,6 +238,18 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "shelves",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("shelf", NAME, nullable=False),
+        sa.Column("active_at", sa.BigInteger(), nullable=False),
+        sa.Column("thread_id", ID, nullable=False),
+        sa.PrimaryKeyConstraint(
+            "account_id", "shelf", "active_at", "thread_id", name=op.f("shelves_pkey")
+        ),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
         "threads",
         sa.Column("id", ID, autoincrement=False, nullable=False),
         sa.Column("federation_id", NAME, nullable=False),
@@ -224,6 +261,24 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("threads_pkey")),
         sa.UniqueConstraint("federation_id", name=op.f("threads_federation_id_key")),
     )
+
+    op.create_table(
+        "tickets",
+        sa.Column("ticket_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("token_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("path", sa.Text(), nullable=False),
+        sa.Column("expires_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("ticket_hash", name=op.f("tickets_pkey")),
+    )
+    op.create_index(op.f("tickets_expires_at_idx"), "tickets", ["expires_at"], unique=False)
+
+    op.create_table(
+        "unheld",
+        sa.Column("thread_id", ID, autoincrement=False, nullable=False),
+        sa.Column("due_at", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("thread_id", name=op.f("unheld_pkey")),
+    )
+    op.create_index(op.f("unheld_due_at_idx"), "unheld", ["due_at"], unique=False)
 
     op.create_table(
         "unindexed",
@@ -289,6 +344,29 @@ def upgrade() -> None:
     op.create_index(op.f("blocks_account_id_idx"), "blocks", ["account_id"], unique=False)
 
     op.create_table(
+        "drafts",
+        sa.Column("id", NAME, nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("version", sa.Integer(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.Column("thread_id", NAME, nullable=True),
+        sa.Column("send_at", sa.BigInteger(), nullable=True),
+        sa.Column("timer_id", ID, nullable=True),
+        sa.Column("error", JSON, nullable=True),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("file_ids", JSON, nullable=False),
+        sa.Column("recipients", JSON, nullable=False),
+        sa.Column("subject", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("body_html", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("drafts_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("drafts_pkey")),
+    )
+    op.create_index("drafts_order_idx", "drafts", ["account_id", "updated_at", "id"], unique=False)
+
+    op.create_table(
         "feeds",
         sa.Column("account_id", ID, autoincrement=False, nullable=False),
         sa.Column("latest", sa.BigInteger(), nullable=False),
@@ -329,6 +407,19 @@ def upgrade() -> None:
             ["account_id"], ["accounts.id"], name=op.f("folder_counts_account_id_fkey")
         ),
         sa.PrimaryKeyConstraint("account_id", "folder", name=op.f("folder_counts_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
+        "labels",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("shelf", NAME, nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("color", sa.Text(), nullable=True),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("labels_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", "shelf", name=op.f("labels_pkey")),
         sqlite_with_rowid=False,
     )
 
@@ -459,6 +550,7 @@ def upgrade() -> None:
         sa.Column("wrote", sa.Boolean(), nullable=False),
         sa.Column("starred", sa.Boolean(), nullable=False),
         sa.Column("muted", sa.Boolean(), nullable=False),
+        sa.Column("snoozed_until", sa.BigInteger(), nullable=True),
         sa.Column("labels", JSON, nullable=True),
         sa.Column("size", sa.BigInteger(), nullable=False),
         sa.Column("visible_through", sa.Integer(), nullable=True),
@@ -513,15 +605,20 @@ def downgrade() -> None:
     op.drop_table("messages")
     op.drop_table("mailboxes")
     op.drop_table("link_tokens")
+    op.drop_table("labels")
     op.drop_table("folder_counts")
     op.drop_table("files")
     op.drop_table("feeds")
+    op.drop_table("drafts")
     op.drop_table("blocks")
     op.drop_table("audit_events")
     op.drop_table("attempts")
     op.drop_table("addresses")
     op.drop_table("unindexed")
+    op.drop_table("unheld")
+    op.drop_table("tickets")
     op.drop_table("threads")
+    op.drop_table("shelves")
     op.drop_table("receipts")
     op.drop_table("rate_windows")
     op.drop_table("peers")
@@ -532,7 +629,9 @@ def downgrade() -> None:
     op.drop_table("milestones")
     op.drop_table("links")
     op.drop_table("jobs")
+    op.drop_table("imported_ids")
     op.drop_table("first_answers")
+    op.drop_table("contacts")
     op.drop_table("claims")
     op.drop_table("changes")
     op.drop_table("blocked_peers")

@@ -1,0 +1,1 @@
+"""Mail from and for other programs: importing and exporting mbox, Maildir and .eml."""

@@ -1,0 +1,1 @@
+"""The people that someone has had mail with, for completing addresses."""

@@ -1,0 +1,115 @@
+"""Erasing the messages that nobody here can see and that no job is still to send.
+
+A message's row stays, without its content, so that a peer's repeat of it is known for one and
+the roster keeps its meaning. Imported threads mean nothing to any peer, and go altogether.
+"""
+
+from collections.abc import Callable, Sequence
+
+from sqlalchemy import bindparam, func, select
+
+from threadpost.core.prepared import Prepared
+from threadpost.core.schema import among
+from threadpost.core.transaction import Transaction
+from threadpost.files.holds import release
+from threadpost.files.tables import files
+from threadpost.mailbox.schemas import MAX_BATCH
+from threadpost.mailbox.search.index import forget_threads
+from threadpost.outbox.outcomes import Report
+from threadpost.outbox.tables import jobs
+from threadpost.protocol.order import Key
+from threadpost.threads.conversation import CHAT, IMPORTED, MAIL, Conversation, Summary
+from threadpost.threads.ledger import Ledger, open_ledger
+from threadpost.threads.messages import MESSAGE, Message
+from threadpost.threads.tables import messages, threads, unheld, unindexed
+
+Settle = Callable[[Transaction, Sequence[Report]], None]
+
+_BLANK = {"erased": True, "body": "", "body_html": None, "has_files": False, "size": 0}
+_DUE = select(unheld.c.thread_id).where(unheld.c.due_at <= bindparam("now"))
+_DUE_AMONG = Prepared(_DUE.where(among(unheld.c.thread_id, "ids")))
+_CARRIED = select(jobs.c.payload).where(
+    jobs.c.finished_at.is_(None),
+    jobs.c.kind.in_([MAIL, CHAT]),
+    jobs.c.payload["thread_id"].as_string().in_(bindparam("ids", expanding=True)),
+)
+
+
+def then_erase(settle: Settle) -> Settle:
+    """The end of a delivery may be the last thing that a deleted thread was waiting for."""
+
+    def settle_and_erase(tx: Transaction, reports: Sequence[Report]) -> None:
+        settle(tx, reports)
+        ids = list({job.payload["thread"] for job, _ in reports})
+        erase_unheld(tx, [row.thread_id for row in tx.all(_DUE_AMONG, ids=ids, now=tx.now)])
+
+    return settle_and_erase
+
+
+def erase_overdue(tx: Transaction) -> None:
+    """A chore, for what arrived on a thread after everyone here had deleted it."""
+    longest_waiting = _DUE.order_by(unheld.c.due_at).limit(5 * MAX_BATCH)
+    erase_unheld(tx, tx.execute(longest_waiting, now=tx.now).scalars().all())
+
+
+def erase_unheld(tx: Transaction, thread_ids: Sequence[int]) -> None:
+    if not thread_ids:
+        return
+    with open_ledger(tx) as ledger:
+        opened = ledger.open_rows(thread_ids)
+        ledger.expect([], [])
+        ids = [conversation.federation_id for conversation in opened]
+        carried = {row.payload["message"] for row in tx.execute(_CARRIED, ids=ids)}
+        waiting = [one.id for one in opened if not _erase_thread(ledger, one, carried)]
+    tx.execute(unheld.update().where(unheld.c.thread_id.in_(waiting)).values(due_at=tx.now))
+    tx.execute(unheld.delete().where(unheld.c.thread_id.in_({*thread_ids} - {*waiting})))
+    gone = [one.id for one in opened if one.kind == IMPORTED and not ledger.views[one.id]]
+    tx.execute(messages.delete().where(messages.c.thread_id.in_(gone)))
+    tx.execute(threads.delete().where(threads.c.id.in_(gone)))
+
+
+def _erase_thread(ledger: Ledger, conversation: Conversation, carried: set[int]) -> bool:
+    """False if some of it must wait for a delivery."""
+    tx, views = ledger.tx, ledger.views[conversation.id].values()
+    seen_through = max((view.last_arrival(conversation) for view in views), default=0)
+    unseen = select(messages.c.id).where(
+        messages.c.thread_id == conversation.id,
+        messages.c.arrival > seen_through,
+        ~messages.c.erased,
+    )
+    unseen_ids = set(tx.execute(unseen).scalars())
+    if doomed := sorted(unseen_ids - carried):
+        forget_threads(tx, [conversation.id])
+        _erase_messages(tx, doomed)
+        conversation.summary = _summarize(tx, conversation.id)
+        ledger.touch(conversation)
+        if views:
+            ledger.new_readers.add(conversation.id)
+    is_done = unseen_ids.isdisjoint(carried)
+    if is_done and not views:
+        conversation.subject = ""
+        ledger.touch(conversation)
+    return is_done
+
+
+def _erase_messages(tx: Transaction, message_ids: list[int]) -> None:
+    for start in range(0, len(message_ids), 5 * MAX_BATCH):
+        some = message_ids[start : start + 5 * MAX_BATCH]
+        release(tx, (files.c.holder == MESSAGE) & files.c.holder_id.in_(some))
+        tx.execute(messages.update().where(messages.c.id.in_(some)).values(_BLANK))
+        tx.execute(unindexed.delete().where(unindexed.c.message_id.in_(some)))
+
+
+def _summarize(tx: Transaction, thread_id: int) -> Summary:
+    """Of the messages that are left."""
+    columns = (column for column in messages.c if column.name not in ("body", "body_html"))
+    query = select(*columns, func.substr(messages.c.body, 1, 1000).label("start"))
+    rows = tx.all(query.where(messages.c.thread_id == thread_id, ~messages.c.erased))
+    summary = Summary()
+    for row in rows:
+        key = Key(row.second, row.federation_id, row.origin)
+        stub = Message(key, row.sent_at, row.sender, row.sender_name, row.start, notice=row.notice)
+        summary.add(stub)
+    summary.size = sum(row.size for row in rows if not row.notice)
+    summary.has_attachments = any(row.has_files for row in rows)
+    return summary

@@ -1,0 +1,68 @@
+"""The index on SQLite: an FTS5 table that keeps no copy of the text."""
+
+from collections.abc import Mapping, Sequence
+from operator import itemgetter
+from typing import Any
+
+from pydantic_core import to_json
+from sqlalchemy import ColumnElement, Select, column, literal_column, table, text
+
+from threadpost.core.schema import RowId
+from threadpost.core.transaction import Transaction
+from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
+from threadpost.mailbox.search.tables import FIELDS, entries
+
+_words = table("search_words", column("rowid", RowId), column("search_words"))
+_values_of = itemgetter("id", *FIELDS, "body")
+
+# One statement for a whole batch, during which other threads have the interpreter to themselves.
+_WRITE = text(f"""
+    INSERT INTO search_words (search_words, rowid, {", ".join(FIELDS)}, body)
+    SELECT :command, {", ".join(f"value ->> {place}" for place in range(len(FIELDS) + 2))}
+    FROM json_each(:documents)
+""")
+_CLEAR = text("INSERT INTO search_words (search_words) VALUES ('delete-all')")
+
+
+class Fts5:
+    id: ColumnElement[int] = _words.c.rowid
+
+    def lock(self, tx: Transaction) -> None:
+        """SQLite has one writer anyway."""
+
+    def add(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None:
+        _write(tx, None, documents)
+
+    def remove(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None:
+        _write(tx, "delete", documents)
+
+    def clear(self, tx: Transaction) -> None:
+        tx.execute(_CLEAR)
+
+    def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
+        # The sum keeps the planner from starting at the entries and asking FTS5 about each.
+        return query.join(_words, entries.c.id == self.id + literal_column("0"))
+
+    def match(self, reader: str, parts: Sequence[Query]) -> ColumnElement[bool]:
+        terms = [*(_express(part, reader) for part in parts), f'"{reader}"']
+        return _words.c.search_words.bool_op("MATCH")(" AND ".join(terms))
+
+
+def _write(tx: Transaction, command: str | None, documents: Sequence[Mapping[str, Any]]) -> None:
+    """In the order of their ids, or FTS5 would start a new segment at each step back."""
+    if documents:
+        rows = to_json(sorted(map(_values_of, documents))).decode()
+        tx.execute(_WRITE, command=command, documents=rows)
+
+
+def _express(query: Query, reader: str) -> str:
+    """Folded words hold no quotation mark."""
+    match query:
+        case Phrase(words, field, is_prefix):
+            return f'{f"{field}:" if field else ""}"{" ".join(words)}"{"*" * is_prefix}'
+        case Not(part):
+            return f'("{reader}" NOT {_express(part, reader)})'
+        case AllOf(parts) | AnyOf(parts):
+            operator = " AND " if isinstance(query, AllOf) else " OR "
+            return f"({operator.join(_express(part, reader) for part in parts)})"
+    raise TypeError(query)

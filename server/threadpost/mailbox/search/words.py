@@ -1,0 +1,38 @@
+"""The table `search_words`, which each database has in its own form."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Protocol
+
+from sqlalchemy import ColumnElement, Select
+
+from threadpost.core.transaction import Transaction
+from threadpost.mailbox.search.fts5 import Fts5
+from threadpost.mailbox.search.query import Query
+from threadpost.mailbox.search.tsvector import Tsvector
+
+
+class Words(Protocol):
+    """A document is a row of `search_entries`, with its folded `body`."""
+
+    id: ColumnElement[int]
+
+    def lock(self, tx: Transaction) -> None:
+        """One transaction at a time changes the index."""
+
+    def add(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None: ...
+
+    def remove(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None: ...
+
+    def clear(self, tx: Transaction) -> None: ...
+
+    def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]: ...
+
+    def match(self, reader: str, parts: Sequence[Query]) -> ColumnElement[bool]:
+        """The rows with a reader's mark and all of `parts`, which are made of phrases alone."""
+
+
+_FTS5, _TSVECTOR = Fts5(), Tsvector()
+
+
+def words_of(tx: Transaction) -> Words:
+    return _TSVECTOR if tx.on_postgres else _FTS5

@@ -1,0 +1,45 @@
+"""The search index."""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+ID = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+FIELDS = ("subject", "sender", "recipients", "filenames", "marks")
+
+ON_SQLITE = (
+    f"""CREATE VIRTUAL TABLE search_words USING fts5(
+        {", ".join(FIELDS)}, body, content = '', columnsize = 0, tokenize = ascii
+    )""",
+    # Merging eight segments at a time, rather than four, rewrites each word less often.
+    "INSERT INTO search_words (search_words, rank) VALUES ('automerge', 8)",
+    "INSERT INTO search_words (search_words, rank) VALUES ('hashsize', 4194304)",
+)
+ON_POSTGRES = (
+    """CREATE TABLE search_words (
+        id bigint PRIMARY KEY, lexemes tsvector NOT NULL, text text COLLATE "C" NOT NULL
+    )""",
+    "CREATE INDEX search_words_lexemes_idx ON search_words USING gin (lexemes)",
+)
+
+
+def upgrade() -> None:
+    op.create_table(
+        "search_entries",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("message_id", ID, nullable=False),
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("arrival", sa.Integer(), nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in FIELDS),
+        sa.PrimaryKeyConstraint("id", name="search_entries_pkey"),
+        sa.UniqueConstraint("thread_id", "arrival", name="search_entries_thread_id_arrival_key"),
+    )
+    for statement in ON_SQLITE if op.get_bind().dialect.name == "sqlite" else ON_POSTGRES:
+        op.execute(statement)
+
+
+def downgrade() -> None:
+    op.drop_table("search_words")
+    op.drop_table("search_entries")
