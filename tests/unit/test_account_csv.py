@@ -18,6 +18,7 @@ def read(folder, text, encoding="utf-8"):
         CLEAN,
         "\ufeff" + CLEAN.replace("\n", "\r\n"),
         CLEAN.replace("\n", "\r"),
+        CLEAN.replace("real_email", "Email"),
         "Staff, 2027\n\n" + CLEAN.replace("\n", "\n,,\n"),
         "sep=;\nReal e-mail; NAME ;Address\nBOB@real.test;Bäker, Bob; Bob@A.test \n;;carol@a.test",
         '"address"\t"name"\t"real email"\t\nbob@a.test\tBäker, Bob\tbob@real.test\t\ncarol@a.test',

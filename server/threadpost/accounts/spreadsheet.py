@@ -20,6 +20,8 @@ _FIELDS = {
     "name": "name",
     "fullname": "name",
     "displayname": "name",
+    "email": "real_email",
+    "emailaddress": "real_email",
     "realemail": "real_email",
     "realemailaddress": "real_email",
     "realaddress": "real_email",
