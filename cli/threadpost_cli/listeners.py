@@ -1,5 +1,6 @@
 """Listening for HTTP."""
 
+import asyncio
 import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from threadpost_cli.http_protocol import HttpProtocol
 _BACKLOG = 2048
 _KEEP_ALIVE_SECONDS = 75  # longer than clients keep an idle connection, so that they close it
 _GRACE_SECONDS = 10
+_GOODBYE_SECONDS = 1
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,16 @@ class Server(uvicorn.Server):
 
     async def serve_listener(self) -> None:
         await self.serve([self._listener.socket])
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        """Closing TLS waits for the client's goodbye, which an idle client may never say."""
+        closing = asyncio.create_task(super().shutdown(sockets))
+        while not (await asyncio.wait([closing], timeout=_GOODBYE_SECONDS))[0]:
+            for connection in list(self.server_state.connections):
+                transport = connection.transport
+                if transport.is_closing() and not transport.get_write_buffer_size():
+                    transport.abort()
+        await closing
 
     @contextmanager
     def capture_signals(self) -> Iterator[None]:

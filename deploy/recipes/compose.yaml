@@ -15,6 +15,7 @@ x-threadpost: &threadpost
   build:
     context: ../..
     dockerfile: deploy/Dockerfile
+    target: product
     args:
       BASE_IMAGE: ${BASE_IMAGE:-python:3.13-slim}
   environment:

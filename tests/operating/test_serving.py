@@ -61,10 +61,8 @@ def test_sigterm_answers_what_is_in_flight_and_ends_streams(a, alice, ann, site)
         assert list(events) == []
         slow.sendall(body)
         assert slow.recv(1000).startswith(b"HTTP/1.1 201")
-    for person in (alice, ann):
-        person.http._transport.close()  # an idle TLS connection would hold the stop up
 
-    assert server.wait() == 0
+    assert server.wait() == 0  # with Alice's connection still open, and idle
     seen = [(line["event"], line.get("client")) for line in server.lines()]
     assert seen == [("started", None), ("request", "127.0.0.1"), ("stopped", None)]
     a.start()
