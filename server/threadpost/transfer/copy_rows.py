@@ -13,6 +13,8 @@ from threadpost.core.database import Database
 from threadpost.core.errors import SetupError
 from threadpost.core.settings import Settings
 from threadpost.core.transaction import Row, Transaction
+from threadpost.mailbox.search.index import rebuild_index
+from threadpost.mailbox.search.tables import entries
 from threadpost.migrations.upgrade import prepare_for_schema, run_alembic
 
 _ROWS_AT_ONCE = 200
@@ -25,8 +27,8 @@ def open_at(settings: Settings, url: str | Path) -> Database:
 
 
 def copied_tables() -> list[Table]:
-    """Parents first."""
-    return all_tables().sorted_tables
+    """Parents first. The search index has another form on each database, and is made again."""
+    return [table for table in all_tables().sorted_tables if table is not entries]
 
 
 def check_empty(tx: Transaction) -> None:
@@ -46,6 +48,7 @@ def copy_rows(source: Transaction, target: Transaction, progress: Progress) -> i
     for table in tables:
         if sum(map(_fingerprint, _pages(target, table, compared))) != sent[table]:
             raise SetupError(f"The copy of the table {table.name} differs. Nothing has changed.")
+    rebuild_index(target)
     if target.on_postgres:
         target.execute(text("ANALYZE"))  # or its first plans would be for empty tables
     return total
