@@ -125,6 +125,28 @@ def alias(address: str, alias: str, data_dir: DataDir = None) -> None:
     typer.echo(f"Mail for {alias} now reaches {account.address}.")
 
 
+@app.command()
+def delete(
+    address: str,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Erase an account and its mail for good. Nobody new is given its address."""
+    from threadpost.admin.delete_account import delete_step, get_by_own_address
+    from threadpost_cli.opening import open_database
+
+    with open_database() as db:
+        with db.snapshot() as tx:
+            person = get_by_own_address(tx, _read_address(address))
+        if not yes and sys.stdin.isatty():
+            typer.confirm(f"Erase {person.address} and its mail for good?", abort=True)
+        is_done = False
+        while not is_done:
+            with db.transaction() as tx:
+                is_done = delete_step(tx, person.id)
+    typer.echo(f"Deleted {person.address}.")
+
+
 @contextmanager
 def _transaction() -> Iterator["Transaction"]:
     from threadpost_cli.opening import open_database

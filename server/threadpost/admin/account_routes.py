@@ -4,6 +4,7 @@ from threadpost.accounts import manage
 from threadpost.accounts.listing import list_accounts
 from threadpost.accounts.passwords import hash_password, off_the_loop
 from threadpost.accounts.schemas import Account, AccountToSetUp, NewAccount, NewAlias, OperatorReset
+from threadpost.admin.delete_account import delete_step, get_by_own_address
 from threadpost.core.addresses import TypedAddress
 from threadpost.core.api import Db
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
@@ -53,3 +54,11 @@ async def post_reset(
 @router.post("/{address:path}/aliases")
 async def post_alias(address: TypedAddress, new: NewAlias, db: Db) -> Account:
     return await db.write(manage.add_alias, address, new.alias)
+
+
+@router.delete("/{address:path}", status_code=204)
+async def delete_account(address: TypedAddress, db: Db) -> None:
+    """For good. It takes the account's own address, not an alias."""
+    person = await db.read(get_by_own_address, address)
+    while not await db.write(delete_step, person.id):
+        pass
