@@ -1,9 +1,12 @@
 # One Domain on PostgreSQL, behind Caddy. In this folder:
 #
 #   printf 'DOMAIN=example.org\nPOSTGRES_PASSWORD=%s\n' "$(openssl rand -hex 16)" > .env
+#   docker compose build
 #   docker compose run --rm api init example.org
 #   docker compose run --rm api account add you@example.org
 #   docker compose up --detach
+#
+# To upgrade: `docker compose build`, `docker compose stop api worker`, then `up` again.
 
 x-service: &service
   init: true
@@ -12,12 +15,8 @@ x-service: &service
 
 x-threadpost: &threadpost
   <<: *service
-  build:
-    context: ../..
-    dockerfile: deploy/Dockerfile
-    target: product
-    args:
-      BASE_IMAGE: ${BASE_IMAGE:-python:3.13-slim}
+  image: threadpost-production
+  pull_policy: never
   environment:
     THREADPOST_DATABASE_URL: postgresql://threadpost:${POSTGRES_PASSWORD:?}@postgres/threadpost
     # No port of the API is published, so only the other containers and this host can reach it.
@@ -33,6 +32,12 @@ x-threadpost: &threadpost
 services:
   api:
     <<: *threadpost
+    build:
+      context: ../..
+      dockerfile: deploy/Dockerfile
+      target: product
+      args:
+        BASE_IMAGE: ${BASE_IMAGE:-python:3.13-slim}
     command: serve --no-worker --host 0.0.0.0 --port 8000 --admin-host 0.0.0.0 --admin-port 9000
     ports: ["127.0.0.1:${ADMIN_PORT:-9000}:9000"]
 

@@ -11,12 +11,12 @@ LASTING = {
     "one for each account, or a few": "accounts addresses feeds folder_counts second_factors "
     "notifications mailboxes",
     "mail, until people delete it": "threads messages views deliveries files blobs imported_ids "
-    "search_entries",
+    "search_entries shelves",
     "what people save": "blocks contacts labels drafts opt_outs",
     "one for each Domain that answered": "peers",
     "the operator's doing": "blocked_peers own_keys milestones",
 }
-DRAINED = {"unindexed"}
+DRAINED = {"unindexed", "unheld"}
 
 
 def lasting():
@@ -50,10 +50,11 @@ def test_in_the_end_only_what_people_keep_is_left(network, a, alice, bob):
     eventually(lambda: len(alice.bodies(thread)) == 2)
     once = {"Idempotency-Key": "once"}
     alice.call("POST", f"/threads/{thread}/messages", {"body": "Once"}, headers=once)
+    alice.call("DELETE", f"/threads/{alice.write('eve@down.test')}")
     alice.upload("unsent.txt", b"never attached")
     a.http.post("/api/v1/sessions", json={"address": alice.address, "password": PASSWORD})
     busy = {"attempts", "changes", "first_answers", "jobs", "nonces", "pauses", "rate_windows"}
-    eventually(lambda: busy | {"receipts", "sessions", "blobs"} <= row_counts(a).keys())
+    eventually(lambda: busy | {"receipts", "sessions", "blobs", "unheld"} <= row_counts(a).keys())
 
     def is_tidy():
         network.pass_time(days=100)  # again and again, since one ending starts another lifetime

@@ -94,6 +94,7 @@ def test_a_renewed_certificate_is_served_and_a_half_written_one_is_not(network, 
 
 def test_under_the_disk_floor_mail_waits_and_people_still_read_and_tidy(network, a, alice, bob):
     thread = bob.write(alice, body="One")
+    junk = alice.write(alice)
     network.drain()
     a.restart(min_free_disk_bytes=1 << 60)
 
@@ -108,7 +109,8 @@ def test_under_the_disk_floor_mail_waits_and_people_still_read_and_tidy(network,
     sign_in = {"address": alice.address, "password": PASSWORD}
     assert a.http.post("/api/v1/sessions", json=sign_in).status_code == 201
     assert alice.patch(thread, folder="archive")["folder"] == "archive"
-    assert alice.bodies(thread) == ["One"]
+    alice.call("POST", "/threads/batch/delete", {"ids": [junk]})
+    assert alice.bodies(thread) == ["One"] and alice.threads() == []
 
     a.restart(min_free_disk_bytes=0)
     network.pass_time(minutes=11)

@@ -19,7 +19,7 @@ _SECONDS_BETWEEN_LOOKS = 1
 _FULL = Problem(503, "unavailable", "The Domain's disk is full. Try again later.", retry_after=60)
 # People must still sign in, read, delete, secure their accounts and stop our email.
 _STILL_ALLOWED = re.compile(
-    r"/api/v1/(sessions|tickets|threads/batch|folders/\w+/empty|me/.+|password-resets.*"
+    r"/api/v1/(sessions|tickets|threads/batch.*|folders/\w+/empty|me/.+|password-resets.*"
     r"|links/inspect|notifications/unsubscribe|opt-outs)"
 )
 
