@@ -59,7 +59,7 @@ def test_in_the_end_only_what_people_keep_is_left(network, a, alice, bob):
     def is_tidy():
         network.pass_time(days=100)  # again and again, since one ending starts another lifetime
         assert row_counts(a).keys() - (lasting() - {"files", "blobs"}) == set()
-        return True
+        return row_counts(a)["peers"] == 1
 
     eventually(is_tidy)
-    assert row_counts(a)["peers"] == 1 and row_counts(a)["messages"] >= 3
+    assert row_counts(a)["messages"] >= 3
