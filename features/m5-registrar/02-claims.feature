@@ -70,7 +70,7 @@ Feature: Taking waiting mail to one's own Domain
       | due on Friday  |
       | the drawings   |
 
-  @serial @outage @wip
+  @serial @outage
   Scenario: An author's Domain is gone, and Dave downloads what waited
     When mail.acme.test goes down
     And Dave gets an account on example.com, with a confirmed real address

@@ -12,6 +12,7 @@ from threadpost.accounts.people import get_person
 from threadpost.peers.keyring import Keyring
 from threadpost.protocol.signature import sign
 from threadpost.registrar.tables import mailboxes
+from threadpost.threads.tables import messages
 
 DAVE = "dave@gmail.test"
 
@@ -72,6 +73,11 @@ def kept(registrar):
     """The state of each mailbox that it has made, by address."""
     with registrar.db.snapshot() as tx:
         return {row.address: row.state for row in tx.all(select(mailboxes))}
+
+
+def stored_bodies(domain):
+    with domain.db.snapshot() as tx:
+        return [row.body for row in tx.all(select(messages)) if row.body and not row.notice]
 
 
 def delivery(person, thread_id, position=0):

@@ -1,4 +1,5 @@
 from fastapi import APIRouter, Depends, Request, Response
+from fastapi.responses import StreamingResponse
 
 from threadpost.accounts.client import From
 from threadpost.accounts.gate import SignedIn
@@ -6,8 +7,10 @@ from threadpost.accounts.passwords import hash_password, off_the_loop
 from threadpost.accounts.schemas import NewSession
 from threadpost.core.api import Db
 from threadpost.core.errors import Problem
+from threadpost.files.download import BYTES, Blobs
 from threadpost.registrar.claim import claim_with_password, name_account
 from threadpost.registrar.claimant import check_can_claim, claim_mail
+from threadpost.registrar.download import as_mbox, list_waiting_mail
 from threadpost.registrar.invitations import inspect_invitation, invite_again
 from threadpost.registrar.opt_out import opt_out
 from threadpost.registrar.schemas import (
@@ -64,6 +67,18 @@ async def claim_elsewhere(claim: AccountClaim, request: Request, db: Db) -> None
 async def create_claim(new: NewClaim, session: SignedIn, request: Request, db: Db) -> None:
     """Bring the mail that waits at a Registrar to this account, with the second link."""
     await claim_mail(db, request.app.state.directory, session.person, new)
+
+
+@router.post(
+    "/claims/download",
+    response_class=Response,
+    responses={200: BYTES},
+    dependencies=_ON_A_REGISTRAR,
+)
+async def download_waiting_mail(link: RegistrarLink, db: Db, store: Blobs) -> Response:
+    """The mail that waited in a mailbox which has moved, as mbox. The link lasts 90 days."""
+    message_ids = await db.write(list_waiting_mail, link.token)
+    return StreamingResponse(as_mbox(db, store, message_ids), media_type="application/mbox")
 
 
 @router.post("/opt-outs", status_code=204, dependencies=_ON_A_REGISTRAR)

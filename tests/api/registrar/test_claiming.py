@@ -1,5 +1,8 @@
 """Both kinds of claim, and what follows from them."""
 
+import email
+import email.policy
+import mailbox
 import uuid
 
 import pytest
@@ -7,7 +10,7 @@ import pytest
 from tests.support.domain import PASSWORD
 from tests.support.machine import eventually
 from tests.support.person import problem
-from tests.support.registrars import DAVE, delivery, kept, post_signed, refusal
+from tests.support.registrars import DAVE, delivery, kept, post_signed, refusal, stored_bodies
 from threadpost.protocol.registrar import hash_of
 
 CLAIM = "/federation/claim-by-real-email"
@@ -146,6 +149,43 @@ def test_the_claimant_is_told_what_went_wrong(network, r, b, alice, bob, account
     network.pass_time(minutes=61)
     assert claim(account) == (422, "invalid_token")
     assert list(kept(r).values()) == ["waiting"]
+
+
+def test_the_waiting_mail_can_be_downloaded_for_90_days_and_is_then_erased(
+    network, r, a, account, dave, tmp_path
+):
+    def download(page="waiting-mail"):
+        return r.http.post("/api/v1/claims/download", json={"token": dave.token(page)})
+
+    author = a.person("zoë", name="Zoë\n=?utf-8?q?=0ABcc:_x?=")
+    upload = author.upload("報告.pdf", b"\x00\xff")["id"]
+    body = "Ahoy.\nFrom here on, 鈴虫.\n"
+    thread = author.write(DAVE, subject="Two\nlines", body=body, attachments=[upload])
+    author.reply(thread, body_html="<b>Noted.</b>")
+    network.drain()
+    assert problem(download("invitation"))[:2] == (404, "link_unknown")
+    dave.move_to(r, account)
+    network.drain()
+    author.reply(thread, "After the move.")
+    network.drain()
+
+    network.pass_time(days=89)
+    (tmp_path / "mbox").write_bytes(download().content)
+    box = mailbox.mbox(tmp_path / "mbox")
+    first, second = (
+        email.message_from_bytes(box.get_bytes(key), policy=email.policy.default)
+        for key in box.iterkeys()
+    )
+    assert (first["Subject"], first["Bcc"]) == ("Two lines", None)
+    assert first.get_body().get_content() == body.replace("\nFrom", "\n>From")
+    [file] = first.iter_attachments()
+    assert (file.get_filename(), file.get_content()) == ("報告.pdf", b"\x00\xff")
+    assert second.get_body("html").get_content().strip() == "<b>Noted.</b>"
+    assert len(stored_bodies(r)) == 2
+
+    network.pass_time(days=2)
+    assert problem(download())[:2] == (410, "link_expired")
+    eventually(lambda: stored_bodies(r) == [])
 
 
 def test_a_binding_lasts_90_days_from_its_last_use(network, r, a, alice, account, dave):

@@ -2,7 +2,15 @@
 
 from tests.support.machine import eventually
 from tests.support.person import problem
-from tests.support.registrars import DAVE, Outsider, delivery, kept, post_signed, refusal
+from tests.support.registrars import (
+    DAVE,
+    Outsider,
+    delivery,
+    kept,
+    post_signed,
+    refusal,
+    stored_bodies,
+)
 
 RESOLVE = "/registrar/resolve"
 
@@ -128,6 +136,24 @@ def test_someone_whose_domain_has_vanished_is_not_invited(network, r, a, alice, 
     assert "Delivery failed: Harbour permit" in subjects(alice) and kept(r) == {}
 
 
+def test_a_blocked_sender_gains_nothing_by_writing_to_the_real_address(network, r, alice, dave):
+    account = dave.open_account(r)
+    account.call("POST", "/blocks", {"sender": alice.address})
+    thread = alice.write(DAVE)
+    network.drain()
+    assert account.thread(thread)["folder"] == "spam"
+
+
+def test_a_held_message_outlives_its_authors_copy(network, r, alice, dave):
+    r.stop()
+    thread = alice.write(DAVE)
+    eventually(lambda: delivery(alice, thread)[0][1] == "delayed")
+    alice.call("DELETE", f"/threads/{thread}")
+    r.start()
+    network.pass_time(seconds=10)
+    assert dave.set_password(r).bodies(thread) == ["Due on Friday."]
+
+
 def test_the_quota_delays_invitations_until_the_next_day(network, r, alice, bob, inbox):
     r.restart(resolve_rate_per_day=2)
     thread = alice.write(*(f"{name}@gmail.test" for name in ("one", "two", "three")))
@@ -173,6 +199,7 @@ def test_an_opt_out_lasts_and_authors_are_told(network, r, alice, bob, dave, inb
     assert delivery(alice, first) == [(*kept(r), "failed", "opted_out")]
 
     network.pass_time(days=29)
+    eventually(lambda: stored_bodies(r) == [])
     r.http.post("/api/v1/invitations", json={"real_email": DAVE})
     second = bob.write(DAVE, "dana@gmail.test")
     network.drain()
