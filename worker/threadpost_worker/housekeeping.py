@@ -20,6 +20,7 @@ from threadpost.outbox.tables import jobs, pauses
 from threadpost.peers.tables import peers
 from threadpost.protocol.signature import NONCE_MEMORY
 from threadpost.registrar.bindings import forget_removed_peers
+from threadpost.registrar.erase import erase_abandoned_mail
 from threadpost.registrar.tables import bindings, claims
 
 log = structlog.get_logger()
@@ -48,6 +49,7 @@ _CHORES: list[Callable[[Transaction], None]] = [
     release_stale_uploads,
     erase_overdue,
     forget_removed_peers,
+    erase_abandoned_mail,
 ]
 
 

@@ -21,6 +21,7 @@ from threadpost.protocol.order import Key
 from threadpost.threads.conversation import CHAT, IMPORTED, MAIL, Conversation, Summary
 from threadpost.threads.ledger import Ledger, open_ledger
 from threadpost.threads.messages import MESSAGE, Message
+from threadpost.threads.settle import RESOLVE
 from threadpost.threads.tables import messages, threads, unheld, unindexed
 
 Settle = Callable[[Transaction, Sequence[Report]], None]
@@ -30,7 +31,7 @@ _DUE = select(unheld.c.thread_id).where(unheld.c.due_at <= bindparam("now"))
 _DUE_AMONG = Prepared(_DUE.where(among(unheld.c.thread_id, "ids")))
 _CARRIED = select(jobs.c.payload).where(
     jobs.c.finished_at.is_(None),
-    jobs.c.kind.in_([MAIL, CHAT]),
+    jobs.c.kind.in_([MAIL, CHAT, RESOLVE]),
     jobs.c.payload["thread_id"].as_string().in_(bindparam("ids", expanding=True)),
 )
 
