@@ -1,0 +1,1 @@
+"""Meetings: revisions by their organizer, answers by their attendees, and agendas."""

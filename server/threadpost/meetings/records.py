@@ -1,0 +1,72 @@
+"""Reading what is held of a meeting."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from pydantic import TypeAdapter
+from sqlalchemy import ColumnElement, select
+
+from threadpost.core.schema import among
+from threadpost.core.transaction import Row, Transaction
+from threadpost.files.holds import File, files_held_by
+from threadpost.meetings.tables import answers, meetings, revisions
+from threadpost.protocol.meeting import Revision
+from threadpost.protocol.meeting_answers import Answer, Answers
+from threadpost.protocol.meeting_schedule import Schedule
+
+REVISION = "meeting_revision"
+"""The holder of a meeting's files."""
+SCHEDULE = TypeAdapter(Schedule)
+ANSWER = tuple(answers.c[name] for name in Answer._fields)
+
+_LOCK = select(meetings).where(among(meetings.c.federation_id, "ids")).order_by(meetings.c.id)
+
+
+@dataclass(slots=True)
+class Meeting:
+    id: int
+    federation_id: str
+    organizer: str
+    latest: int
+
+
+class Held(NamedTuple):
+    """A stored revision."""
+
+    id: int
+    revision: Revision
+    schedule: Schedule
+    stored_at: int
+
+    @classmethod
+    def of(cls, row: Row) -> "Held":
+        schedule = SCHEDULE.validate_json(row.schedule)
+        return cls(row.id, Revision.model_validate(row.document), schedule, row.stored_at)
+
+    def files(self, tx: Transaction) -> list[File]:
+        return files_held_by(tx, REVISION, [self.id]).get(self.id, [])
+
+
+def lock_meetings(tx: Transaction, federation_ids: Iterable[str]) -> dict[str, Meeting]:
+    """Comes before any change, or an answer and an invitation could miss each other."""
+    rows = tx.all(_LOCK.with_for_update(), ids=list(federation_ids))
+    return {row.federation_id: Meeting(*row) for row in rows}
+
+
+def find_revision(tx: Transaction, meeting_id: int, number: int) -> Held | None:
+    this = (revisions.c.meeting_id == meeting_id) & (revisions.c.number == number)
+    row = tx.first(select(revisions).where(this))
+    return None if row is None else Held.of(row)
+
+
+def get_revision(tx: Transaction, meeting_id: int, number: int) -> Held:
+    """One that a seat or a job names, and that is therefore kept."""
+    held = find_revision(tx, meeting_id, number)
+    assert held is not None
+    return held
+
+
+def find_answers(tx: Transaction, meeting_id: int, *which: ColumnElement[bool]) -> Answers:
+    rows = tx.all(select(*ANSWER).where(answers.c.meeting_id == meeting_id, *which))
+    return Answers(Answer(*row) for row in rows)
