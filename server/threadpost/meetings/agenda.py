@@ -40,7 +40,10 @@ _IN_RANGE = _SHOWN.where(seats.c.single == bindparam("single"), seats.c.starts_a
 _SINGLES = (
     _IN_RANGE.where(
         tuple_(seats.c.starts_at, seats.c.meeting_id)
-        > tuple_(bindparam("start", type_=seats.c.starts_at.type), bindparam("meeting", type_=seats.c.meeting_id.type))
+        > tuple_(
+            bindparam("start", type_=seats.c.starts_at.type),
+            bindparam("meeting", type_=seats.c.meeting_id.type),
+        )
     )
     .order_by(seats.c.starts_at, seats.c.meeting_id)
     .limit(bindparam("most"))
@@ -81,7 +84,7 @@ def list_invitations(
     tx: Transaction, person: Person, limit: int, cursor: str | None
 ) -> Page[schemas.Occurrence]:
     """The next occurrence of each meeting that the person has yet to answer."""
-    upcoming = []
+    upcoming: list[_Entry] = []
     for row in tx.all(_UNANSWERED, account_id=person.id, since=tx.now):
         entries = _entries(row, tx.now, LATEST, _read_key(None))
         upcoming += islice((entry for entry in entries if not entry.occurrence.cancelled), 1)
@@ -96,7 +99,9 @@ def _read_key(cursor: str | None) -> Key:
 def _single(row: Row) -> _Entry:
     schedule = SCHEDULE.validate_json(row.schedule)
     start = schedule.start
-    return _Entry((start, row.meeting_id, start), Occurrence(start, start, schedule.end), schedule, row)
+    return _Entry(
+        (start, row.meeting_id, start), Occurrence(start, start, schedule.end), schedule, row
+    )
 
 
 def _entries(row: Row, since: int, to: int, after: Key) -> Iterator[_Entry]:

@@ -38,7 +38,9 @@ def write_calendar(name: str | None, seen: Iterable[tuple[Seat, Answers]]) -> by
 
 @lru_cache(maxsize=32)
 def _describe_zone(name: str) -> bytes:
-    described: bytes = Timezone.from_tzinfo(ZoneInfo(name), name, last_date=date(2070, 1, 1)).to_ical()
+    described: bytes = Timezone.from_tzinfo(
+        ZoneInfo(name), name, last_date=date(2070, 1, 1)
+    ).to_ical()
     return described
 
 
@@ -104,7 +106,7 @@ def _event(seat: Seat, given: Answers, original: int | None) -> Event:
     if description := own.get("description", revision.description):
         event.add("description", _text(description))
     name = " ".join(_text(revision.organizer.name or "").split())
-    event.add("organizer", _mailto(revision.organizer.email), {"cn": name} if name else None)
+    event.add("organizer", _mailto(revision.organizer.email), {"cn": name} if name else {})
     for address in revision.attendees:
         answer = given.of(address, original)
         choice = "yes" if address == revision.organizer.email else answer and answer.answer

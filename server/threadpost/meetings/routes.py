@@ -2,7 +2,7 @@ from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Response
 
-from threadpost.accounts.client import Requester
+from threadpost.accounts.client import From
 from threadpost.accounts.gate import Caller, Sender, SignedIn
 from threadpost.core.addresses import TypedAddress
 from threadpost.core.api import Db
@@ -74,13 +74,13 @@ async def get_calendar_feed(caller: Caller, db: Db) -> CalendarFeed:
 
 
 @router.post("/meetings/feed", status_code=201)
-async def create_calendar_feed(session: SignedIn, client: Requester, db: Db) -> IssuedCalendarFeed:
+async def create_calendar_feed(session: SignedIn, client: From, db: Db) -> IssuedCalendarFeed:
     """Make a private URL for calendar apps to subscribe to. Any earlier one stops working."""
     return await db.write(feed.issue_feed, session, client.ip)
 
 
 @router.delete("/meetings/feed", status_code=204)
-async def revoke_calendar_feed(session: SignedIn, client: Requester, db: Db) -> None:
+async def revoke_calendar_feed(session: SignedIn, client: From, db: Db) -> None:
     """Stop the feed's URL from working."""
     await db.write(feed.revoke_feed, session.person, client.ip)
 

@@ -25,7 +25,10 @@ _OUT_OF_REACH = {
 def settle_revisions(tx: Transaction, reports: Sequence[Report]) -> None:
     for meeting, failure in _failures(tx, reports):
         latest = get_revision(tx, meeting.id, meeting.latest)
-        attendees, subject = latest.revision.attendees, f"Invitation failed: {latest.revision.title}"
+        attendees, subject = (
+            latest.revision.attendees,
+            f"Invitation failed: {latest.revision.title}",
+        )
         if failure.error not in _OUT_OF_REACH:
             _tell(tx, failure, subject, failure.describe("invitation"))
         elif lost := [address for address in failure.addresses if address in attendees]:

@@ -49,7 +49,9 @@ def list_revisions(
     rows = tx.all(select(revisions).where(earlier).order_by(-revisions.c.number).limit(limit + 1))
     rows, after = cut_page(rows, limit, lambda row: (row.number,))
     seen = [Held.of(row) for row in rows if seat.address in row.document["attendees"]]
-    items = [schemas.Revision(**_content(tx, one), received_at=rfc3339(one.stored_at)) for one in seen]
+    items = [
+        schemas.Revision(**_content(tx, one), received_at=rfc3339(one.stored_at)) for one in seen
+    ]
     return Page(items=items, next_cursor=after)
 
 

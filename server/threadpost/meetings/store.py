@@ -48,7 +48,9 @@ def store_revision(
     tx.execute(answers.delete().where(to_this, answers.c.attendee.not_in(revision.attendees)))
     if revision.revision > meeting.latest:
         before = find_revision(tx, meeting.id, meeting.latest)
-        send_answers_to_newcomers(tx, meeting, before.revision.attendees if before else [], revision)
+        send_answers_to_newcomers(
+            tx, meeting, before.revision.attendees if before else [], revision
+        )
         meeting.latest = revision.revision
         tx.execute(meetings.update().where(meetings.c.id == meeting.id), latest=meeting.latest)
     record(tx, _Seating(tx, meeting, revision, schedule).update())

@@ -68,4 +68,6 @@ class Rule:
             return False
         needed = min(map(abs, self.month_days))
         months = (self._month(step * self.interval) for step in range(_LEAP_CYCLE))
-        return all(monthrange(2000 + year % _LEAP_CYCLE, month)[1] < needed for year, month in months)
+        return all(
+            monthrange(2000 + year % _LEAP_CYCLE, month)[1] < needed for year, month in months
+        )
