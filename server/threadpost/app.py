@@ -19,6 +19,7 @@ from threadpost.federation.registrar_routes import router as registrars
 from threadpost.federation.routes import router as federation
 from threadpost.files.store import BlobStore
 from threadpost.mailbox.routes import router as mailbox
+from threadpost.meetings.routes import router as meetings
 from threadpost.peers.directory import Directory
 from threadpost.registrar.routes import router as invitations
 from threadpost.signup.routes import router as signup
@@ -30,6 +31,7 @@ from threadpost.web.routes import router as web
 _API_ROUTERS = (
     threads,
     mailbox,
+    meetings,
     accounts,
     signup,
     invitations,

@@ -16,6 +16,7 @@ from threadpost.federation.tables import nonces, receipts
 from threadpost.files.holds import release_stale_uploads
 from threadpost.mailbox.erase_content import erase_overdue
 from threadpost.mailbox.tables import tickets
+from threadpost.meetings.erase import erase_unheld_meetings
 from threadpost.outbox.tables import jobs, pauses
 from threadpost.peers.tables import peers
 from threadpost.protocol.signature import NONCE_MEMORY
@@ -50,6 +51,7 @@ _CHORES: list[Callable[[Transaction], None]] = [
     erase_overdue,
     forget_removed_peers,
     erase_abandoned_mail,
+    erase_unheld_meetings,
 ]
 
 

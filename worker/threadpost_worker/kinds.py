@@ -11,6 +11,9 @@ from threadpost.files.store import BlobStore
 from threadpost.mailbox.drafts.send import SEND_DRAFT, send_due_drafts
 from threadpost.mailbox.erase_content import then_erase
 from threadpost.mailbox.snooze import END_SNOOZE, end_snoozes
+from threadpost.meetings.deliveries import MEETING, RSVP
+from threadpost.meetings.pack import pack_answers, pack_revisions
+from threadpost.meetings.settle import settle_answers, settle_revisions
 from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import DONE, Outcome
 from threadpost.peers.client import PeerClient
@@ -29,6 +32,8 @@ def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Dir
         MAIL: JobKind(budget, pack=pack_mail, settle=then_erase(settle)),
         SEND_DRAFT: JobKind(budget, settle=send_due_drafts),
         END_SNOOZE: JobKind(budget, settle=end_snoozes),
+        MEETING: JobKind(budget, pack=pack_revisions, settle=settle_revisions),
+        RSVP: JobKind(budget, pack=pack_answers, settle=settle_answers),
         EMAIL: JobKind(budget, perform=Mailer(db).send),
         **registrar_kinds(db, directory, budget),
         ERASE_BLOB: JobKind(365 * DAY, perform=partial(_erase_blob, store)),

@@ -1,15 +1,20 @@
 """The kinds of envelope that this Domain takes, and what it says about itself."""
 
 from threadpost.core.settings import Settings
+from threadpost.meetings.deliveries import MEETING, RSVP
+from threadpost.meetings.receive import AnswerReceiver, RevisionReceiver
 from threadpost.peers.inbound import InboundKind
 from threadpost.peers.keyring import Keyring
 from threadpost.protocol.descriptor import VERSIONS, Descriptor
 from threadpost.protocol.envelope import MailEnvelope
+from threadpost.protocol.meeting import MeetingEnvelope, RsvpEnvelope
 from threadpost.protocol.signature import public_key_of
 from threadpost.registrar.receive import MailReceiver
 
 KINDS = {
     "mail": InboundKind(MailEnvelope, MailReceiver),
+    MEETING: InboundKind(MeetingEnvelope, RevisionReceiver),
+    RSVP: InboundKind(RsvpEnvelope, AnswerReceiver),
 }
 
 
@@ -23,7 +28,7 @@ def own_descriptor(settings: Settings, now: int) -> Descriptor:
         versions=list(VERSIONS),
         registrar=settings.registrar,
         chat="chat" in KINDS,
-        calendar="meeting" in KINDS,
+        calendar=MEETING in KINDS,
         max_envelope_bytes=settings.max_envelope_bytes,
         max_attachment_bytes=settings.max_attachment_bytes,
         extensions=["roster", "batch", *(["resolve"] if settings.registrar else [])],

@@ -17,6 +17,7 @@ _REASONS = {
     "not_federated": "{peer} runs no Threadpost Domain, so it cannot be reached from here.",
     "opted_out": "Its recipient has asked to get no invitations.",
     "peer_not_allowed": "This Domain and {peer} are not allowed to exchange mail.",
+    "unsupported_calendar": "{peer} does not take meetings.",
     "too_large": "It is larger than {peer} accepts. Try smaller files.",
     "timed_out": "{peer} has not taken it, though we kept trying. "
     "It will still be sent if that Domain returns within 30 days.",

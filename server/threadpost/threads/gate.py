@@ -1,6 +1,6 @@
 """Who may see a thread, write on it, or fetch one of its files. Nothing else decides that."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 from sqlalchemy import bindparam, select
@@ -18,6 +18,9 @@ from threadpost.threads.tables import messages, threads, views
 from threadpost.threads.views import VIEW, View
 
 MAILBOX_KINDS = (MAIL, IMPORTED)
+
+FILE_GATES: dict[str, Callable[[Transaction, Person, File], bool]] = {}
+"""A higher folder that holds files says here, by holder, who may fetch one."""
 
 SELECT_SEATS = select(*VIEW, threads).join_from(views, threads)
 """Each row of it makes a Seat."""
@@ -79,7 +82,7 @@ def check_may_write(seat: Seat) -> None:
 
 
 def find_own_files(tx: Transaction, person: Person, file_ids: list[str]) -> dict[str, File]:
-    """Those that the person uploaded, has in a draft, or can see on a message."""
+    """Those that the person uploaded, has in a draft, or can see on a message or elsewhere."""
     found = find_files(tx, [normal_id(file_id) for file_id in file_ids])
     return {file_id: file for file_id, file in found.items() if _may_fetch(tx, person, file)}
 
@@ -87,4 +90,6 @@ def find_own_files(tx: Transaction, person: Person, file_ids: list[str]) -> dict
 def _may_fetch(tx: Transaction, person: Person, file: File) -> bool:
     if file.holder == MESSAGE:
         return bool(tx.first(_SEES_MESSAGE, account_id=person.id, message_id=file.holder_id))
+    if gate := FILE_GATES.get(file.holder):
+        return gate(tx, person, file)
     return file.holder in OWN_HOLDERS and file.holder_id == person.id

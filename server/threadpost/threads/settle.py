@@ -96,7 +96,7 @@ def _hold(case: Case) -> None:
 
 
 def _record(case: Case, outcome: Outcome) -> None:
-    unknown = _unknown_recipients(case.named, outcome)
+    unknown = unknown_recipients(case.named, outcome)
     if outcome.verdict is Verdict.DONE:
         _vouch(case, [address for address in case.named if address not in unknown])
     case.mark_unknown(unknown, outcome.error or "unknown_recipient")
@@ -106,7 +106,7 @@ def _record(case: Case, outcome: Outcome) -> None:
         case.tell_author(outcome, unknown, "unknown_recipient")
 
 
-def _unknown_recipients(named: list[str], outcome: Outcome) -> list[str]:
+def unknown_recipients(named: list[str], outcome: Outcome) -> list[str]:
     if outcome.verdict is Verdict.FAILED and outcome.error in _NOBODY_THERE:
         return named
     listed: Any = outcome.answer.get("refused_recipients")

@@ -167,6 +167,16 @@ def upgrade() -> None:
     op.create_index(op.f("links_account_id_idx"), "links", ["account_id"], unique=False)
 
     op.create_table(
+        "meetings",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("federation_id", NAME, nullable=False),
+        sa.Column("organizer", NAME, nullable=False),
+        sa.Column("latest", sa.Integer(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("meetings_pkey")),
+        sa.UniqueConstraint("federation_id", name=op.f("meetings_federation_id_key")),
+    )
+
+    op.create_table(
         "milestones",
         sa.Column("name", NAME, nullable=False),
         sa.Column("at", sa.BigInteger(), nullable=False),
@@ -344,6 +354,18 @@ def upgrade() -> None:
     op.create_index(op.f("blocks_account_id_idx"), "blocks", ["account_id"], unique=False)
 
     op.create_table(
+        "calendar_feeds",
+        sa.Column("account_id", ID, autoincrement=False, nullable=False),
+        sa.Column("token_hash", sa.LargeBinary(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("calendar_feeds_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", name=op.f("calendar_feeds_pkey")),
+        sa.UniqueConstraint("token_hash", name=op.f("calendar_feeds_token_hash_key")),
+    )
+
+    op.create_table(
         "drafts",
         sa.Column("id", NAME, nullable=False),
         sa.Column("account_id", ID, nullable=False),
@@ -455,6 +477,76 @@ def upgrade() -> None:
         sa.UniqueConstraint("address", name=op.f("mailboxes_address_key")),
     )
     op.create_index(op.f("mailboxes_hash_idx"), "mailboxes", ["hash"], unique=False)
+
+    op.create_table(
+        "meeting_answers",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("meeting_id", ID, nullable=False),
+        sa.Column("attendee", NAME, nullable=False),
+        sa.Column("occurrence", sa.BigInteger(), nullable=True),
+        sa.Column("answer", NAME, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("answered_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["meeting_id"], ["meetings.id"], name=op.f("meeting_answers_meeting_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("meeting_answers_pkey")),
+    )
+    op.create_index(
+        op.f("meeting_answers_meeting_id_attendee_answered_at_idx"),
+        "meeting_answers",
+        ["meeting_id", "attendee", "answered_at"],
+        unique=False,
+    )
+
+    op.create_table(
+        "meeting_revisions",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("meeting_id", ID, nullable=False),
+        sa.Column("number", sa.Integer(), nullable=False),
+        sa.Column("stored_at", sa.BigInteger(), nullable=False),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("organizer_name", sa.Text(), nullable=False),
+        sa.Column("schedule", sa.Text(), nullable=False),
+        sa.Column("document", JSON, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["meeting_id"], ["meetings.id"], name=op.f("meeting_revisions_meeting_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("meeting_revisions_pkey")),
+    )
+    op.create_index(
+        op.f("meeting_revisions_meeting_id_number_idx"),
+        "meeting_revisions",
+        ["meeting_id", "number"],
+        unique=True,
+    )
+
+    op.create_table(
+        "meeting_seats",
+        sa.Column("meeting_id", ID, nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("address", NAME, nullable=False),
+        sa.Column("revision", sa.Integer(), nullable=False),
+        sa.Column("cancelled", sa.Boolean(), nullable=False),
+        sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("single", sa.Boolean(), nullable=False),
+        sa.Column("starts_at", sa.BigInteger(), nullable=False),
+        sa.Column("ends_at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("meeting_seats_account_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["meeting_id"], ["meetings.id"], name=op.f("meeting_seats_meeting_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("meeting_id", "account_id", name=op.f("meeting_seats_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(
+        "meeting_seats_agenda_idx",
+        "meeting_seats",
+        ["account_id", "single", "starts_at", "ends_at"],
+        unique=False,
+    )
 
     op.create_table(
         "messages",
@@ -603,6 +695,9 @@ def downgrade() -> None:
     op.drop_table("second_factors")
     op.drop_table("notifications")
     op.drop_table("messages")
+    op.drop_table("meeting_seats")
+    op.drop_table("meeting_revisions")
+    op.drop_table("meeting_answers")
     op.drop_table("mailboxes")
     op.drop_table("link_tokens")
     op.drop_table("labels")
@@ -610,6 +705,7 @@ def downgrade() -> None:
     op.drop_table("files")
     op.drop_table("feeds")
     op.drop_table("drafts")
+    op.drop_table("calendar_feeds")
     op.drop_table("blocks")
     op.drop_table("audit_events")
     op.drop_table("attempts")
@@ -627,6 +723,7 @@ def downgrade() -> None:
     op.drop_table("opt_outs")
     op.drop_table("nonces")
     op.drop_table("milestones")
+    op.drop_table("meetings")
     op.drop_table("links")
     op.drop_table("jobs")
     op.drop_table("imported_ids")
