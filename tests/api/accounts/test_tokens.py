@@ -30,7 +30,8 @@ def test_a_token_passes_only_where_its_scope_says(a, alice, scope):
             if answer.status_code != 403:
                 seen.add((method, path))
         may_read = scope == "read" and method == "GET" and not path.startswith(SECURITY)
-        if may_read or re.fullmatch(CHANGES[scope], f"{method} {path}"):
+        is_for_composing = path.startswith("/addresses/")
+        if may_read or is_for_composing or re.fullmatch(CHANGES[scope], f"{method} {path}"):
             expected.add((method, path))
     assert seen == expected != set()
 
