@@ -7,6 +7,7 @@ import structlog
 from sqlalchemy import Column, ColumnElement, Table, select, tuple_
 
 from threadpost.accounts.tables import audit_events, links, sessions
+from threadpost.admin.delete_account import drop_abandoned_signups
 from threadpost.changes.tables import changes
 from threadpost.core.clock import DAY, MINUTE
 from threadpost.core.database import Database
@@ -47,6 +48,7 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
 ]
 
 _CHORES: list[Callable[[Transaction], None]] = [
+    drop_abandoned_signups,
     release_stale_uploads,
     erase_overdue,
     forget_removed_peers,
