@@ -7,6 +7,7 @@ import typer
 
 from threadpost_cli.commands import (
     account,
+    archive,
     backup,
     doctor,
     init,
@@ -32,6 +33,8 @@ app.command()(init.init)
 app.command()(serve.serve)
 app.command()(serve.worker)
 app.command()(migrate.migrate)
+app.command("import")(archive.import_)
+app.command()(archive.export)
 app.command()(move_database.move_database)
 app.command()(backup.backup)
 app.command()(backup.restore)

@@ -13,6 +13,7 @@ from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import release
 from threadpost.files.tables import files
+from threadpost.mailbox.archive.tables import imported_ids
 from threadpost.mailbox.schemas import MAX_BATCH
 from threadpost.mailbox.search.index import forget_threads
 from threadpost.outbox.outcomes import Report
@@ -65,6 +66,7 @@ def erase_unheld(tx: Transaction, thread_ids: Sequence[int]) -> None:
     tx.execute(unheld.update().where(unheld.c.thread_id.in_(waiting)).values(due_at=tx.now))
     tx.execute(unheld.delete().where(unheld.c.thread_id.in_({*thread_ids} - {*waiting})))
     gone = [one.id for one in opened if one.kind == IMPORTED and not ledger.views[one.id]]
+    tx.execute(imported_ids.delete().where(imported_ids.c.thread_id.in_(gone)))
     tx.execute(messages.delete().where(messages.c.thread_id.in_(gone)))
     tx.execute(threads.delete().where(threads.c.id.in_(gone)))
 

@@ -114,10 +114,9 @@ def upgrade() -> None:
     op.create_table(
         "imported_ids",
         sa.Column("account_id", ID, nullable=False),
-        sa.Column("header", NAME, nullable=False),
+        sa.Column("digest", NAME, nullable=False),
         sa.Column("thread_id", ID, nullable=False),
-        sa.Column("message_id", ID, nullable=True),
-        sa.PrimaryKeyConstraint("account_id", "header", name=op.f("imported_ids_pkey")),
+        sa.PrimaryKeyConstraint("account_id", "digest", name=op.f("imported_ids_pkey")),
         sqlite_with_rowid=False,
     )
     op.create_index(op.f("imported_ids_thread_id_idx"), "imported_ids", ["thread_id"], unique=False)

@@ -1,0 +1,91 @@
+"""Importing mail. Each batch is one commit, so it can be stopped at any moment and run again."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from io import BytesIO
+
+from threadpost.accounts.people import Person
+from threadpost.core.database import Database
+from threadpost.core.settings import MIB
+from threadpost.files.holds import reserve
+from threadpost.files.stage import describe_file
+from threadpost.files.store import BlobStore
+from threadpost.mailbox.archive.keep import Staged, keep_letters
+from threadpost.mailbox.archive.letters import Letter, Unreadable, read_letter
+from threadpost.mailbox.archive.sources import MailFile, read_file
+from threadpost.mailbox.search.index import index_some
+
+_BATCH_LETTERS = 300
+_BATCH_BYTES = 4 * MIB
+
+
+@dataclass(slots=True)
+class Progress:
+    added: int = 0
+    known: int = 0
+    failed: int = 0
+    files: int = 0
+
+
+@dataclass(slots=True)
+class Batch:
+    letters: list[Letter]
+    complaints: list[str]
+    files: int = 0
+    """How many files were read to their end."""
+    size: int = 0
+
+
+def read_batches(files: Iterable[MailFile]) -> Iterator[Batch]:
+    batch = Batch([], [])
+    for file in files:
+        try:
+            for source in read_file(file):
+                try:
+                    batch.letters.append(read_letter(source))
+                except Unreadable as error:
+                    batch.complaints.append(f"{source.where}: {error}")
+                batch.size += len(source.content or b"")
+                if len(batch.letters) >= _BATCH_LETTERS or batch.size >= _BATCH_BYTES:
+                    yield batch
+                    batch = Batch([], [])
+        except OSError as error:
+            batch.complaints.append(f"{file.path}: {error.strerror}")
+        batch.files += 1
+    yield batch
+
+
+def import_batches(
+    db: Database,
+    store: BlobStore,
+    owner: Person,
+    batches: Iterable[Batch],
+    report: Callable[[Progress, list[str]], None],
+) -> Progress:
+    progress = Progress()
+    for batch in batches:
+        staged = _stage(db, store, batch.letters)
+        with db.transaction() as tx:
+            added = keep_letters(tx, owner, staged)
+            while index_some(tx):
+                pass
+        progress.added += added
+        progress.known += len(staged) - added
+        progress.failed += len(batch.complaints)
+        progress.files += batch.files
+        report(progress, batch.complaints)
+    return progress
+
+
+def _stage(db: Database, store: BlobStore, letters: list[Letter]) -> list[Staged]:
+    """The bytes of the files are on disk before the letters that hold them are committed."""
+    enclosures = [one for letter in letters for one in letter.enclosures]
+    now = db.clock.now()
+    files = [describe_file(BytesIO(data), name, kind, None, now) for name, kind, data in enclosures]
+    if files:
+        with db.transaction() as tx:
+            files = [reserve(tx, file) for file in files]
+    for file, enclosure in zip(files, enclosures, strict=True):
+        store.put(file.key, BytesIO(enclosure.content))
+    remaining = iter(files)
+    return [Staged(letter, [next(remaining) for _ in letter.enclosures]) for letter in letters]

@@ -1,0 +1,123 @@
+"""Finding the messages in an mbox, a Maildir, an .eml file, or a folder of any of them."""
+
+import codecs
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO, NamedTuple
+
+from threadpost.core.errors import SetupError
+from threadpost.core.settings import MIB
+
+MAX_MESSAGE_BYTES = 100 * MIB
+
+# A body's own "From " is not always escaped, so a separator must also look like one: with a time.
+_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:\S* .*\d:\d\d.*|-|\S+@\S+|)\s*\Z")
+_ESCAPED_FROM = re.compile(rb">+From ")
+_HEADER = re.compile(rb"[!-9;-~]+:")
+_MAIL_SUFFIXES = (".eml", ".mbox", ".mbx")
+
+
+class Source(NamedTuple):
+    """One message, unread."""
+
+    where: str
+    """For telling the operator."""
+    content: bytes | None
+    """None when it is over the limit."""
+    place: str = ""
+    """The folder that it was in."""
+    flags: str | None = None
+    """A Maildir's."""
+    date_hint: str | float = ""
+    """For a message without a date: its mbox separator, or its file's time."""
+
+
+class MailFile(NamedTuple):
+    path: str
+    place: str
+    flags: str | None = None
+
+
+def find_files(root: Path) -> list[MailFile]:
+    if not root.is_dir():
+        root.stat()
+        return [MailFile(str(root), "")]
+    found = []
+    for folder, subfolders, names in os.walk(root, onerror=_raise):
+        subfolders.sort()
+        found += _files_in(Path(folder), root, sorted(names))
+    if not found:
+        raise SetupError(f"{root} holds no Maildir messages, and no .mbox or .eml file.")
+    return found
+
+
+def _raise(error: OSError) -> None:
+    raise error
+
+
+def _files_in(folder: Path, root: Path, names: list[str]) -> list[MailFile]:
+    parts = folder.relative_to(root).parts
+    if folder.name in ("cur", "new"):
+        place = "/".join(word for part in parts[:-1] for word in part.split(".") if word)
+        mail = [name for name in names if not name.startswith(".")]
+        return [MailFile(f"{folder}/{name}", place, _flags(name)) for name in mail]
+    files = []
+    for path in (folder / name for name in names):
+        # Thunderbird names an mbox after its folder, beside an index; Apple Mail names it "mbox".
+        if (
+            path.suffix.lower() in _MAIL_SUFFIXES
+            or f"{path.name}.msf" in names
+            or path.name == "mbox"
+        ):
+            is_folder = path.suffix.lower() != ".eml" and path.name != "mbox"
+            words = [*parts, path.name] if is_folder else parts
+            place = "/".join(re.sub(r"\.(mbox|mbx|sbd)$", "", word) for word in words)
+            files.append(MailFile(str(path), place))
+    return files
+
+
+def _flags(name: str) -> str:
+    return name.rpartition("2,")[2] if "2," in name else ""
+
+
+def read_file(file: MailFile) -> Iterator[Source]:
+    with open(file.path, "rb") as stream:  # noqa: PTH123
+        if file.flags is None and _starts_an_mbox(stream):
+            yield from _read_mbox(stream, file)
+            return
+        status = os.fstat(stream.fileno())
+        content = stream.read() if status.st_size <= MAX_MESSAGE_BYTES else None
+        content = content and content.removeprefix(codecs.BOM_UTF8).lstrip()
+        yield Source(file.path, content, file.place, file.flags, status.st_mtime)
+
+
+def _starts_an_mbox(stream: IO[bytes]) -> bool:
+    """Whether a separator comes before any header. If so, the stream is left at it."""
+    for _ in range(20):
+        start, line = stream.tell(), stream.readline(1000)
+        if _SEPARATOR.match(line):
+            stream.seek(start)
+            return True
+        if _HEADER.match(line.removeprefix(codecs.BOM_UTF8)):
+            break
+    stream.seek(0)
+    return False
+
+
+def _read_mbox(stream: IO[bytes], file: MailFile) -> Iterator[Source]:
+    separator, count = stream.readline(), 0
+    while separator:
+        hint = separator.decode(errors="replace")
+        content, separator = _read_until_separator(stream)
+        count += 1
+        yield Source(f"{file.path}, message {count}", content, file.place, None, hint)
+
+
+def _read_until_separator(stream: IO[bytes]) -> tuple[bytes | None, bytes]:
+    content = bytearray()
+    while (line := stream.readline(MIB)) and not (line[:1] in b"F\xef" and _SEPARATOR.match(line)):
+        if len(content) <= MAX_MESSAGE_BYTES:
+            content += line[1:] if line[:1] == b">" and _ESCAPED_FROM.match(line) else line
+    return bytes(content).lstrip() if len(content) <= MAX_MESSAGE_BYTES else None, line

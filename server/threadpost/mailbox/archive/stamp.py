@@ -1,0 +1,30 @@
+"""The header in which an export keeps what ordinary email has no place for."""
+
+import base64
+
+from pydantic import BaseModel, Field, ValidationError
+
+from threadpost.core.ids import UUID_PATTERN
+from threadpost.mailbox.archive.filing import Filing
+
+HEADER = "X-Threadpost-State"
+
+
+class Stamp(BaseModel):
+    """The base64 of its JSON, which no folding of lines can change."""
+
+    thread_id: str = Field(pattern=f"^{UUID_PATTERN}$")
+    message_id: str = Field(pattern=f"^{UUID_PATTERN}$")
+    sent_at: int = Field(ge=-62_135_596_800_000, le=253_402_300_799_999)
+    subject: str
+    filing: Filing
+
+    def write(self) -> str:
+        return " ".join(base64.encodebytes(self.model_dump_json().encode()).decode().split())
+
+
+def read_stamp(text: str | None) -> Stamp | None:
+    try:
+        return Stamp.model_validate_json(base64.b64decode(text)) if text else None
+    except (ValidationError, ValueError):
+        return None
