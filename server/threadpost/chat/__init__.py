@@ -1,0 +1,1 @@
+"""Chat (14): conversations of `threads` with another face, and read receipts."""

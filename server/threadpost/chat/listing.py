@@ -1,0 +1,24 @@
+"""Listing and counting a person's chats."""
+
+from sqlalchemy import select
+
+from threadpost.chat.folders import FOLDERS, SHOWN
+from threadpost.chat.schemas import Chat, ChatCounts, ChatFolder
+from threadpost.chat.show import show_chat
+from threadpost.core.paging import Page
+from threadpost.core.transaction import Transaction
+from threadpost.mailbox.listing import list_seats
+from threadpost.threads.tables import folder_counts
+
+
+def list_chats(
+    tx: Transaction, account_id: int, folder: ChatFolder, limit: int, cursor: str | None
+) -> Page[Chat]:
+    seats, next_cursor = list_seats(tx, account_id, FOLDERS[folder], None, limit, cursor)
+    return Page[Chat](items=[show_chat(tx, seat) for seat in seats], next_cursor=next_cursor)
+
+
+def count_chats(tx: Transaction, account_id: int) -> ChatCounts:
+    mine = select(folder_counts).where(folder_counts.c.account_id == account_id)
+    row = tx.first(mine.where(folder_counts.c.folder == SHOWN))
+    return ChatCounts(total=row.total if row else 0, unread=row.unread if row else 0)

@@ -1,0 +1,60 @@
+"""Search, blocks, and what is left when a chat or an account goes."""
+
+from sqlalchemy import select
+
+from tests.support.chats import only_chat, read, receipts, say, start
+from tests.support.person import problem
+from threadpost.threads.tables import messages
+
+
+def stored_text(domain):
+    with domain.db.snapshot() as tx:
+        return " ".join(row.body for row in tx.all(select(messages.c.body)))
+
+
+def test_search_finds_chats_and_mail_each_on_its_own(a, alice, ann):
+    chat, thread = start(alice, ann), alice.write(ann, body="The café is shut")
+    for body in ("Meet at the Café", "Bring cash"):
+        say(alice, chat, body)
+    ann.call("DELETE", f"/chats/{chat}")
+
+    found = only_chat(ann, q="cafe from:alice")
+    assert (found["id"], found["match"]["snippet"]) == (chat, "Meet at the Café")
+    assert [one["id"] for one in ann.items("/threads", q="cafe in:anywhere")] == [thread]
+    assert ann.items("/chats", q="shut") == a.person("al").items("/chats", q="cafe") == []
+
+
+def test_someone_who_left_finds_nothing_later(alice, ann):
+    chat = start(alice, ann, name="Crew")
+    say(alice, chat, "early")
+    ann.call("DELETE", f"/chats/{chat}/members/{ann.address}")
+    say(alice, chat, "late")
+    assert (only_chat(ann, q="early")["id"], ann.items("/chats", q="late")) == (chat, [])
+
+
+def test_a_blocked_persons_chat_is_set_aside_and_gives_no_receipt(alice, ann):
+    ann.call("POST", "/blocks", {"sender": alice.address})
+    chat = start(alice, ann)
+    say(alice, chat)
+    assert (ann.items("/chats"), only_chat(ann, folder="blocked")["id"]) == ([], chat)
+    read(ann, chat)
+    assert receipts(alice, chat) == [(1, 1, 0)]
+
+
+def test_erasing_a_group_that_one_has_left_frees_it_until_one_is_invited_back(
+    network, b, alice, bob
+):
+    chat = start(alice, bob, name="Crew")
+    say(alice, chat, "A secret")
+    network.drain()
+    too_soon = bob.http.delete(f"/chats/{chat}", params={"erase": True})
+    assert problem(too_soon) == (409, "still_a_member", None)
+
+    bob.call("DELETE", f"/chats/{chat}/members/{bob.address}")
+    bob.call("DELETE", f"/chats/{chat}", params={"erase": True})
+    network.drain()
+    assert "secret" not in stored_text(b)
+
+    alice.call("POST", f"/chats/{chat}/members", {"addresses": [bob.address]})
+    network.drain()
+    assert (only_chat(bob)["type"], only_chat(bob)["name"]) == ("group", "Crew")
