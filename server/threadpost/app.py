@@ -9,6 +9,7 @@ from sqlalchemy import literal, select
 from threadpost.accounts.gate import bearer_token
 from threadpost.accounts.routes import router as accounts
 from threadpost.accounts.sessions import find_session, hash_token
+from threadpost.chat.routes import router as chats
 from threadpost.core.api import API_PREFIX, Db
 from threadpost.core.bodies import JsonLimit
 from threadpost.core.database import Database
@@ -30,6 +31,7 @@ from threadpost.web.routes import router as web
 # Routes are tried in order, so the busiest come first.
 _API_ROUTERS = (
     threads,
+    chats,
     mailbox,
     meetings,
     accounts,

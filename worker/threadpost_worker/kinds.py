@@ -4,7 +4,10 @@ import asyncio
 from functools import partial
 
 from threadpost.accounts.emails import EMAIL
-from threadpost.core.clock import DAY, SECOND
+from threadpost.chat.failures import settle_chat
+from threadpost.chat.marks import CHAT_READ, settle_receipts
+from threadpost.chat.pack import pack_chat, pack_receipts
+from threadpost.core.clock import DAY, HOUR, SECOND
 from threadpost.core.database import Database
 from threadpost.files.holds import ERASE_BLOB
 from threadpost.files.store import BlobStore
@@ -18,7 +21,7 @@ from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import DONE, Outcome
 from threadpost.peers.client import PeerClient
 from threadpost.peers.directory import Directory
-from threadpost.threads.conversation import MAIL
+from threadpost.threads.conversation import CHAT, MAIL
 from threadpost.threads.pack import pack_mail
 from threadpost.threads.settle import settle
 from threadpost_worker.job_kind import JobKind, JobKinds
@@ -30,6 +33,8 @@ def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Dir
     budget = db.settings.retry_budget_seconds * SECOND
     return {
         MAIL: JobKind(budget, pack=pack_mail, settle=then_erase(settle)),
+        CHAT: JobKind(min(budget, HOUR), pack=pack_chat, settle=then_erase(settle_chat)),
+        CHAT_READ: JobKind(min(budget, HOUR), pack=pack_receipts, settle=settle_receipts),
         SEND_DRAFT: JobKind(budget, settle=send_due_drafts),
         END_SNOOZE: JobKind(budget, settle=end_snoozes),
         MEETING: JobKind(budget, pack=pack_revisions, settle=settle_revisions),

@@ -1,10 +1,12 @@
 """The kinds of envelope that this Domain takes, and what it says about itself."""
 
+from threadpost.chat.receive import ChatReceiver, ReadReceiver
 from threadpost.core.settings import Settings
 from threadpost.meetings.deliveries import MEETING, RSVP
 from threadpost.meetings.receive import AnswerReceiver, RevisionReceiver
 from threadpost.peers.inbound import InboundKind
 from threadpost.peers.keyring import Keyring
+from threadpost.protocol.chat import ChatEnvelope, ChatReadEnvelope
 from threadpost.protocol.descriptor import VERSIONS, Descriptor
 from threadpost.protocol.envelope import MailEnvelope
 from threadpost.protocol.meeting import MeetingEnvelope, RsvpEnvelope
@@ -15,6 +17,8 @@ KINDS = {
     "mail": InboundKind(MailEnvelope, MailReceiver),
     MEETING: InboundKind(MeetingEnvelope, RevisionReceiver),
     RSVP: InboundKind(RsvpEnvelope, AnswerReceiver),
+    "chat": InboundKind(ChatEnvelope, ChatReceiver, budget="chat"),
+    "chat_read": InboundKind(ChatReadEnvelope, ReadReceiver, budget="chat"),
 }
 
 

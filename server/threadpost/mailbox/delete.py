@@ -19,7 +19,7 @@ from threadpost.threads.unheld import mark_unheld
 
 def delete_threads(tx: Transaction, person: Person, thread_ids: Sequence[str]) -> None:
     ledger = Ledger(tx)
-    _drop(ledger, person, take_seats(ledger, person, thread_ids))
+    drop_seats(ledger, person, take_seats(ledger, person, thread_ids))
 
 
 def delete_some(tx: Transaction, person: Person, folder: str | None) -> bool:
@@ -29,11 +29,11 @@ def delete_some(tx: Transaction, person: Person, folder: str | None) -> bool:
     ledger = Ledger(tx)
     seats = seats_still_held(ledger, person.id, [row.thread_id for row in chosen])
     # A new message may have taken one out of the folder before we had its lock.
-    _drop(ledger, person, [seat for seat in seats if folder in (None, seat.view.folder)])
+    drop_seats(ledger, person, [seat for seat in seats if folder in (None, seat.view.folder)])
     return bool(chosen)
 
 
-def _drop(ledger: Ledger, person: Person, seats: Sequence[Seat]) -> None:
+def drop_seats(ledger: Ledger, person: Person, seats: Sequence[Seat]) -> None:
     for seat in seats:
         conversation = seat.conversation
         leave(ledger, person, seat)

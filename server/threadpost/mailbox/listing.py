@@ -60,8 +60,20 @@ def list_folder(
     limit: int,
     cursor: str | None,
 ) -> Page[Thread]:
+    seats, next_cursor = list_seats(tx, account_id, folder, shelf, limit, cursor)
+    return Page[Thread](items=[show_thread(seat) for seat in seats], next_cursor=next_cursor)
+
+
+def list_seats(
+    tx: Transaction,
+    account_id: int,
+    folder: str | None,
+    shelf: str | None,
+    limit: int,
+    cursor: str | None,
+) -> tuple[list[Seat], str | None]:
     active_at, thread_id = read_cursor(cursor, int, int) if cursor else _THE_START
     values = {"before_active_at": active_at, "before_thread_id": thread_id, "shelf": shelf}
     rows = tx.all(_query(folder, bool(shelf)), account_id=account_id, most=limit + 1, **values)
     page, next_cursor = cut_page(rows, limit, lambda row: (row.active_at, row.thread_id))
-    return Page[Thread](items=[show_thread(Seat.of(row)) for row in page], next_cursor=next_cursor)
+    return [Seat.of(row) for row in page], next_cursor

@@ -18,6 +18,7 @@ _REASONS = {
     "opted_out": "Its recipient has asked to get no invitations.",
     "peer_not_allowed": "This Domain and {peer} are not allowed to exchange mail.",
     "unsupported_calendar": "{peer} does not take meetings.",
+    "unsupported_chat": "{peer} does not offer chat. Send mail instead.",
     "too_large": "It is larger than {peer} accepts. Try smaller files.",
     "timed_out": "{peer} has not taken it, though we kept trying. "
     "It will still be sent if that Domain returns within 30 days.",

@@ -1,6 +1,6 @@
 """Starting a thread, and replying on one."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 
 from threadpost.accounts.people import Person
@@ -33,7 +33,11 @@ class Send:
     """The storage that sending gives back, as a draft does."""
 
 
-def send_all(tx: Transaction, sends: list[Send]) -> list[schemas.Message]:
+Find = Callable[[Ledger, Send], tuple[Conversation, Change]]
+"""Gives the conversation that a send is for, and the change that its message carries."""
+
+
+def send_all(tx: Transaction, sends: list[Send], find: Find | None = None) -> list[schemas.Message]:
     """The message and its deliveries are one commit, and no peer is waited for (3)."""
     count_sends(tx, (send.author for send in sends))
     quota = Quota(tx, (send.author.id for send in sends))
@@ -41,20 +45,20 @@ def send_all(tx: Transaction, sends: list[Send]) -> list[schemas.Message]:
         ledger.open(normal_id(send.thread_id) for send in sends if send.thread_id is not None)
         authors = [send.author.address for send in sends]
         ledger.expect(authors, [*authors, *(address for send in sends for address in send.to)])
-        return [_send(ledger, quota, send) for send in sends]
+        return [_send(ledger, quota, send, find or _find_thread) for send in sends]
 
 
 def send_one(tx: Transaction, send: Send) -> schemas.Message:
     return send_all(tx, [send])[0]
 
 
-def _send(ledger: Ledger, quota: Quota, send: Send) -> schemas.Message:
+def _send(ledger: Ledger, quota: Quota, send: Send, find: Find) -> schemas.Message:
     content = send.content
     if send.attachments:
         files = gather_files(ledger.tx, send.author, send.attachments)
         content = content._replace(files=[*content.files, *files])
     check_fits(ledger.tx, content)
-    conversation, change = _find_thread(ledger, send)
+    conversation, change = find(ledger, send)
     quota.spend(send.author.id, stored_size(*content) - send.frees)
     return show_written(conversation, write(ledger, conversation, send.author, content, change))
 

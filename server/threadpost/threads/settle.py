@@ -19,7 +19,7 @@ TellAuthor = Callable[[Ledger, Conversation, Failure], None]
 RESOLVE = "resolve"
 """The kind of job, and the lane, that takes over a delivery to External addresses (8.2)."""
 
-_NOBODY_THERE = ("no_recipients", "not_federated")
+_NOBODY_THERE = ("no_recipients", "not_federated", "unsupported_chat")
 _NOT_WANTED = "unsupported_roster"
 """A notice for a Domain whose people have all left, which only a `roster` Domain wants."""
 

@@ -365,6 +365,66 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "chat_failures",
+        sa.Column("id", ID, autoincrement=False, nullable=False),
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("message_id", NAME, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("addresses", JSON, nullable=False),
+        sa.Column("error", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("chat_failures_account_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("chat_failures_thread_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("chat_failures_pkey")),
+    )
+    op.create_index(
+        op.f("chat_failures_account_id_idx"), "chat_failures", ["account_id"], unique=False
+    )
+    op.create_index(
+        op.f("chat_failures_thread_id_idx"), "chat_failures", ["thread_id"], unique=False
+    )
+
+    op.create_table(
+        "chat_marks",
+        sa.Column("thread_id", ID, nullable=False),
+        sa.Column("written_on", NAME, nullable=False),
+        sa.Column("reader", NAME, nullable=False),
+        sa.Column("account_id", ID, nullable=True),
+        sa.Column("second", sa.BigInteger(), nullable=False),
+        sa.Column("up_to", NAME, nullable=False),
+        sa.Column("read_at", sa.BigInteger(), nullable=False),
+        sa.Column("is_on_its_way", sa.Boolean(), nullable=False),
+        sa.Column("quiet_until", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("chat_marks_account_id_fkey")
+        ),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("chat_marks_thread_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("thread_id", "written_on", "reader", name=op.f("chat_marks_pkey")),
+        sqlite_with_rowid=False,
+    )
+    op.create_index(op.f("chat_marks_account_id_idx"), "chat_marks", ["account_id"], unique=False)
+
+    op.create_table(
+        "direct_chats",
+        sa.Column("thread_id", ID, autoincrement=False, nullable=False),
+        sa.Column("pair", NAME, nullable=False),
+        sa.Column("generation", sa.Integer(), nullable=False),
+        sa.Column("wire_id", NAME, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("direct_chats_thread_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("thread_id", name=op.f("direct_chats_pkey")),
+        sa.UniqueConstraint("pair", "generation", name=op.f("direct_chats_pair_generation_key")),
+    )
+
+    op.create_table(
         "drafts",
         sa.Column("id", NAME, nullable=False),
         sa.Column("account_id", ID, nullable=False),
@@ -704,6 +764,9 @@ def downgrade() -> None:
     op.drop_table("files")
     op.drop_table("feeds")
     op.drop_table("drafts")
+    op.drop_table("direct_chats")
+    op.drop_table("chat_marks")
+    op.drop_table("chat_failures")
     op.drop_table("calendar_feeds")
     op.drop_table("blocks")
     op.drop_table("audit_events")
