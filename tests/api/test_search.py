@@ -6,7 +6,11 @@ from sqlalchemy import func, select
 from tests.support.machine import eventually
 from tests.support.person import problem
 from threadpost.mailbox.search.index import is_behind, rebuild_index
+from threadpost.mailbox.search.marks import reader_mark
+from threadpost.mailbox.search.query import Phrase
 from threadpost.mailbox.search.tables import entries
+from threadpost.mailbox.search.words import words_of
+from threadpost.threads.conversation import MAIL
 
 
 def found(person, q, **query):
@@ -184,3 +188,26 @@ def test_the_worker_indexes_unasked(a, alice, ann):
             return not is_behind(tx) and tx.scalar(select(func.count()).select_from(entries)) == 1
 
     eventually(is_indexed)
+
+
+def test_labels_and_the_other_lists_narrow_a_search(alice, ann):
+    first, second = (alice.write(ann, subject=name, body="kite") for name in ("one", "two"))
+    ann.patch(first, labels=["Tax 2027"])
+    ann.patch(second, starred=True)
+    assert subjects(ann, 'label:"tax 2027"') == subjects(ann, "kite", label="TAX 2027") == "one"
+    assert subjects(ann, '-label:"Tax 2027"') == subjects(ann, "kite", folder="starred") == "two"
+    assert subjects(ann, "label:tax OR in:snoozed") == ""
+
+
+def test_erased_content_leaves_the_index(a, alice, ann):
+    kept, erased = alice.write(ann, body="kite"), alice.write(ann, body="kite heron")
+    assert found(alice, "heron") == [erased]
+    alice.call("DELETE", f"/threads/{erased}")
+    assert (found(alice, "kite"), found(ann, "heron")) == ([kept], [erased])
+    ann.call("DELETE", f"/threads/{erased}")
+    assert found(ann, "kite") == [kept]
+    with a.db.snapshot() as tx:
+        words = words_of(tx)
+        holding = words.match(reader_mark(ann.account.id, MAIL), [Phrase(("kite",))])
+        assert len(tx.all(select(words.id).where(holding))) == 1
+        assert tx.scalar(select(func.count()).select_from(entries)) == 1

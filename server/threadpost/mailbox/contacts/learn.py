@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from sqlalchemy import text
 
 from threadpost.core.addresses import is_daemon
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.search.fold import fold
 from threadpost.threads.conversation import FACES
@@ -15,7 +16,8 @@ _LARGEST_CIRCLE = 20
 
 _IS_NEWER_NAME = """excluded.name <> ''
     AND (contacts.name = '' OR excluded.last_message_at >= contacts.last_message_at)"""
-_SAVE = text(f"""
+_SAVE = Prepared(
+    text(f"""
     INSERT INTO contacts (account_id, address, name, words, written_to, last_message_at)
     VALUES (:account_id, :address, :name, :words, :written_to, :at)
     ON CONFLICT (account_id, address) DO UPDATE SET
@@ -25,6 +27,7 @@ _SAVE = text(f"""
         last_message_at = CASE WHEN excluded.last_message_at > contacts.last_message_at
             THEN excluded.last_message_at ELSE contacts.last_message_at END
 """)
+)
 
 
 @dataclass(slots=True)

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.tables import entries
 
 _PER_MILLISECOND = 16  # few, since FTS5 stores the gaps between ids once for every word
-_TAKEN = select(entries.c.id).where(among(entries.c.id, "ids"))
+_TAKEN = Prepared(select(entries.c.id).where(among(entries.c.id, "ids")))
 
 
 def first_id_at(moment: int) -> int:
@@ -23,7 +24,7 @@ def choose_ids(tx: Transaction, moments: Sequence[int]) -> list[int]:
     waiting, span = list(range(len(ids))), _PER_MILLISECOND
     taken: set[int] = set()
     while waiting:
-        taken.update(tx.execute(_TAKEN, ids=[ids[place] for place in waiting]).scalars())
+        taken.update(row.id for row in tx.all(_TAKEN, ids=[ids[place] for place in waiting]))
         trying, waiting = waiting, []
         for place in trying:
             if ids[place] in taken:

@@ -12,6 +12,7 @@ from typing import Any
 from sqlalchemy import ColumnElement, bindparam, func, select
 
 from threadpost.core.ids import new_row_id
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.settings import MIB
 from threadpost.core.transaction import Row, Transaction
@@ -32,8 +33,8 @@ _MOST_MESSAGES = 300
 _MOST_BYTES = 1 * MIB
 _FORGOTTEN_AT_ONCE = 20
 
-_WAITING = (
-    select(unindexed, messages.c.size + func.length(threads.c.roster))
+_WAITING = Prepared(
+    select(unindexed, (messages.c.size + func.length(threads.c.roster)).label("size"))
     .select_from(unindexed.outerjoin(messages, messages.c.id == unindexed.c.message_id))
     .outerjoin(threads, threads.c.id == unindexed.c.thread_id)
     .order_by(unindexed.c.id)
@@ -44,13 +45,13 @@ _is_searchable = ~messages.c.notice & ~messages.c.erased
 _its_entry = (entries.c.thread_id == messages.c.thread_id) & (
     entries.c.arrival == messages.c.arrival
 )
-_MESSAGES = (
+_MESSAGES = Prepared(
     select(messages, threads.c.kind, threads.c.subject, threads.c.roster)
     .add_columns(entries.c.id.label("entry_id"), entries.c.marks)
     .select_from(messages.join(threads).outerjoin(entries, _its_entry))
     .where(among(messages.c.id, "ids"), _is_searchable)
 )
-_READERS = (
+_READERS = Prepared(
     select(messages.c.id, views.c.account_id, views.c.address, views.c.folder)
     .join(views, views.c.thread_id == messages.c.thread_id)
     .where(among(messages.c.id, "ids"), is_visible)
@@ -61,7 +62,7 @@ _INDEXED = (
     .where(among(entries.c.id, "ids"))
 )
 _SET_MARKS = entries.update().where(entries.c.id == bindparam("entry"))
-_ANY_WAITING = select(unindexed.c.id).limit(1)
+_ANY_WAITING = Prepared(select(unindexed.c.id).limit(1))
 
 
 def is_behind(tx: Transaction) -> bool:
@@ -110,7 +111,7 @@ def rebuild_index(tx: Transaction) -> None:
 def _next_batch(tx: Transaction) -> tuple[Sequence[Row], bool]:
     waiting, size = tx.all(_WAITING), 0
     for count, row in enumerate(waiting, 1):
-        size += row[-1] or 0
+        size += row.size or 0
         if size > _MOST_BYTES:
             return waiting[:count], True
     return waiting, len(waiting) == _MOST_MESSAGES

@@ -5,14 +5,13 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Select, and_, bindparam, not_, or_, select, true
 
+from threadpost.mailbox.listing import is_in
 from threadpost.mailbox.search.ids import first_id_at
 from threadpost.mailbox.search.query import AllOf, AnyOf, Before, Filed, Not, Phrase, Query
 from threadpost.mailbox.search.tables import entries
 from threadpost.mailbox.search.words import Words
 from threadpost.threads.shelves import has_label
 from threadpost.threads.tables import views
-
-ANYWHERE = "anywhere"
 
 _may_see = views.c.visible_through.is_(None) | (entries.c.arrival <= views.c.visible_through)
 _VISIBLE = (
@@ -69,6 +68,4 @@ def _is_filed(filed: Filed) -> ColumnElement[bool]:
             return has_label(name)
         case Filed(_, "anywhere"):
             return true()
-        case Filed(_, "sent"):
-            return views.c.in_sent
-    return views.c.folder == filed.value
+    return is_in(filed.value)
