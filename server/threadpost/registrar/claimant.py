@@ -66,8 +66,8 @@ async def check_can_claim(db: Database, directory: Directory, address: str) -> N
         if home != db.settings.domain:
             await directory.describe(home)
     except (NotFederated, NotAllowed):
-        reason = f"{home} runs no Domain that we exchange mail with. Check how it is spelt"
-        raise invalid("address", reason, "not_federated") from None
+        detail = f"{home} runs no Domain that we exchange mail with. Check how it is spelt."
+        raise Problem(422, "not_federated", detail, field="address") from None
     except Unreachable:
-        reason = f"{home} does not answer. Check how it is spelt, or try again later"
-        raise invalid("address", reason, "unreachable") from None
+        detail = f"{home} does not answer. Check how it is spelt, or try again later."
+        raise Problem(422, "unreachable", detail, field="address") from None
