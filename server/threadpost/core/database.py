@@ -12,6 +12,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from threadpost.core.backend import Backend
 from threadpost.core.clock import Clock
 from threadpost.core.errors import SetupError
+from threadpost.core.remembered import FORGET, Remembered
 from threadpost.core.settings import Settings
 from threadpost.core.sqlite import Sqlite
 from threadpost.core.transaction import Transaction
@@ -35,6 +36,7 @@ class Database:
         self.settings = settings
         self.clock = Clock(settings.clock_offset_file)
         self.wakeups = Wakeups()
+        self._remembered = Remembered(self.clock)
         self.backend = _open_backend(settings)
 
     def close(self) -> None:
@@ -57,7 +59,8 @@ class Database:
         self._writer = Writer(self.transaction, self.wakeups.deliver, threads)
         try:
             async with self.backend.listening(self.wakeups.deliver):
-                yield
+                with self.wakeups.calling(self._remembered.forget, FORGET):
+                    yield
         finally:
             await self._writer.stop()
 
@@ -88,6 +91,12 @@ class Database:
         if self.backend.is_embedded:
             return self._read(query, *args, **kwargs)
         return await self.read_at_length(query, *args, **kwargs)
+
+    async def recall(self, query: Callable[[Transaction, Item], Result], key: Item) -> Result:
+        """`read`, for an answer that may be reused until an action wakes FORGET."""
+        if self.backend.is_embedded:
+            return self._read(query, key)
+        return await self._remembered.get((query, key), lambda: self.read(query, key))
 
     async def read_at_length(
         self,

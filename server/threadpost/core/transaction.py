@@ -6,7 +6,8 @@ from functools import cache
 from typing import Any, TypeAlias
 
 import sqlalchemy
-from sqlalchemy import Connection, CursorResult, Executable, Table
+from pydantic_core import to_json
+from sqlalchemy import Connection, CursorResult, Executable, LargeBinary, Table, text
 
 from threadpost.core.prepared import Prepared, Values
 from threadpost.core.settings import Settings
@@ -52,7 +53,10 @@ class Transaction:
         return self.connection.execute(statement, rows).rowcount
 
     def insert(self, table: Table, rows: Sequence[Values]) -> None:
-        self.execute_each(_insert_into(table), rows)
+        if len(rows) > 1 and self.on_postgres and (at_once := _insert_json(table, tuple(rows[0]))):
+            self.execute_each(at_once, [{"rows": to_json(rows).decode()}])
+        else:
+            self.execute_each(_insert_into(table), rows)
 
     def wake(self, topic: str) -> None:
         """Tell the topic's listeners, in every process, once this transaction has committed."""
@@ -60,6 +64,16 @@ class Transaction:
 
 
 @cache
-def _insert_into(table: Table) -> Statement:
-    has_defaults = any(column.default is not None for column in table.columns)
-    return table.insert() if has_defaults else Prepared(table.insert().inline())
+def _insert_into(table: Table) -> Prepared:
+    assert all(column.default is None for column in table.columns), "give every value yourself"
+    return Prepared(table.insert().inline())
+
+
+@cache
+def _insert_json(table: Table, names: tuple[str, ...]) -> Prepared | None:
+    """PostgreSQL takes many rows far more cheaply as one value than as a statement each."""
+    if any(isinstance(table.c[name].type, LargeBinary) for name in names):
+        return None
+    columns = ", ".join(f'"{name}"' for name in names)
+    rows = f"json_populate_recordset(CAST(NULL AS {table.name}), CAST(:rows AS json))"
+    return Prepared(text(f"INSERT INTO {table.name} ({columns}) SELECT {columns} FROM {rows}"))
