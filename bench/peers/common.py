@@ -86,7 +86,7 @@ def locked(path):
     if path is None:
         yield
         return
-    with open(path, "a") as handle:
+    with path.open("a") as handle:
         fcntl.flock(handle, fcntl.LOCK_EX)
         yield
     time.sleep(0.2)  # let a waiter in
@@ -267,7 +267,7 @@ class Processes:
         self.folder, self.stack, self.roots = folder, stack, []
 
     def start(self, name, *command, stop_signal=signal.SIGTERM, env=None, **options):
-        with open(self.folder / f"{name}.out", "ab") as out:
+        with (self.folder / f"{name}.out").open("ab") as out:
             # A bare environment, so that no proxy setting reaches a server.
             child = subprocess.Popen(
                 [str(part) for part in command],

@@ -154,7 +154,7 @@ class Server(common.Processes):
             ["openssl", "pkey", "-in", key, "-pubout", "-outform", "DER"]
         )[-32:]
         os.chown(key, pwd.getpwnam("postfix").pw_uid, -1)
-        with open(keys, "a") as out:
+        with keys.open("a") as out:
             print(
                 f"mail._domainkey.{self.domain} v=DKIM1; k=ed25519; "
                 f"p={base64.b64encode(public).decode()}",

@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import re
 import shlex
 import signal
 import time
@@ -42,7 +43,8 @@ def main(arguments: list[str]) -> int:
     if everything or os.environ.get("CI") == "true":
         os.environ["REQUIRE_ALL"] = "1"
     with holding(stack_folder() / "check"):
-        results = run_all(LINTERS + SUITES + (ONLY_WITH_ALL if everything else []))
+        # Containers change the machine's network interfaces, at which Chromium drops its requests.
+        results = run_all(LINTERS + SUITES) + run_all(ONLY_WITH_ALL if everything else [])
     summarize(results, left_out=[] if everything else ONLY_WITH_ALL)
     return 0 if all(result.passed for result in results) else 1
 
@@ -52,7 +54,7 @@ def run_all(commands: list[str]) -> list[Result]:
     processes, pool = Processes(stack_folder() / "check"), ThreadPoolExecutor(AT_ONCE)
     processes.end(processes.running())
     try:
-        names = (f"check-{number}" for number in range(len(commands)))
+        names = ("-".join(re.findall(r"\w+", command)) for command in commands)
         return list(pool.map(lambda *check: run(processes, *check), names, commands))
     finally:
         pool.shutdown(wait=False, cancel_futures=True)
