@@ -6,8 +6,8 @@ range yields its occurrences on demand, and a merge takes as many as fill the pa
 
 import heapq
 from collections.abc import Iterator, Sequence
-from itertools import dropwhile, islice
-from typing import NamedTuple
+from itertools import islice
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, exists, select, tuple_
 
@@ -24,9 +24,9 @@ from threadpost.meetings.tables import answers, meetings, revisions, seats
 from threadpost.protocol.meeting_answers import Answer, Answers
 from threadpost.protocol.meeting_schedule import Occurrence, Schedule
 from threadpost.protocol.meeting_time import EARLIEST, LATEST
-from threadpost.threads.schemas import Sender
 
 Key = tuple[int, int, int]
+_PAGE = Page[schemas.Occurrence]
 
 _SHOWN = (
     select(seats.c.meeting_id, meetings.c.federation_id, seats.c.address, seats.c.cancelled)
@@ -57,7 +57,6 @@ _OWN_ANSWERS = (
     .join_from(seats, answers, _is_own)
     .where(seats.c.account_id == bindparam("account_id"), among(seats.c.meeting_id, "ids"))
 )
-_NO_ANSWERS = Answers()
 
 
 class _Entry(NamedTuple):
@@ -106,11 +105,10 @@ def _single(row: Row) -> _Entry:
 
 def _entries(row: Row, since: int, to: int, after: Key) -> Iterator[_Entry]:
     schedule = SCHEDULE.validate_json(row.schedule)
-    entries = (
-        _Entry((one.start, row.meeting_id, one.original), one, schedule, row)
-        for one in schedule.between(since, to, not_before=after[0])
-    )
-    return dropwhile(lambda entry: entry.key <= after, entries)
+    meeting_id = row[0]
+    for one in schedule.between(since, to, not_before=after[0]):
+        if (key := (one.start, meeting_id, one.original)) > after:
+            yield _Entry(key, one, schedule, row)
 
 
 def _page(
@@ -122,25 +120,25 @@ def _page(
     for meeting_id, *answer in tx.all(_OWN_ANSWERS, account_id=person.id, ids=ids) if ids else ():
         given.setdefault(meeting_id, []).append(Answer(*answer))
     own = {meeting_id: Answers(some) for meeting_id, some in given.items()}
-    items = [_show(entry, own.get(entry.key[1], _NO_ANSWERS)) for entry in entries]
-    return Page(items=items, next_cursor=after)
+    items = [_show(entry, own.get(entry.key[1])) for entry in entries]
+    return _PAGE.model_validate({"items": items, "next_cursor": after})
 
 
-def _show(entry: _Entry, given: Answers) -> schemas.Occurrence:
+def _show(entry: _Entry, given: Answers | None) -> dict[str, Any]:
     _, one, schedule, row = entry
     _, meeting_id, address, is_cancelled, organizer, organizer_name, title, _ = row
-    answer, start = given.of(address, one.original), rfc3339(one.start)
-    return schemas.Occurrence(
-        meeting_id=meeting_id,
-        occurrence=start if one.original == one.start else rfc3339(one.original),
-        title=title if one.title is None else one.title,
-        status="cancelled" if is_cancelled or one.cancelled else "confirmed",
-        start=start,
-        end=rfc3339(one.end),
-        time_zone=schedule.zone,
-        all_day=schedule.all_day,
-        repeats=schedule.rule is not None,
-        organizer=Sender(address=organizer, name=organizer_name),
-        is_organizer=address == organizer,
-        answer=answer.answer if answer else "yes" if address == organizer else None,
-    )
+    answer, start = given.of(address, one.original) if given else None, rfc3339(one.start)
+    return {
+        "meeting_id": meeting_id,
+        "occurrence": start if one.original == one.start else rfc3339(one.original),
+        "title": title if one.title is None else one.title,
+        "status": "cancelled" if is_cancelled or one.cancelled else "confirmed",
+        "start": start,
+        "end": rfc3339(one.end),
+        "time_zone": schedule.zone,
+        "all_day": schedule.all_day,
+        "repeats": schedule.rule is not None,
+        "organizer": {"address": organizer, "name": organizer_name},
+        "is_organizer": address == organizer,
+        "answer": answer.answer if answer else "yes" if address == organizer else None,
+    }

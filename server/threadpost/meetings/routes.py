@@ -107,7 +107,7 @@ async def get_meeting(
 
 @router.patch("/meetings/{meeting_id}")
 async def change_meeting(
-    meeting_id: str, patch: MeetingPatch, caller: Sender, once: IdempotencyKey, db: Db
+    meeting_id: str, patch: MeetingPatch, caller: Caller, once: IdempotencyKey, db: Db
 ) -> Meeting:
     """Send a new revision. Anyone but the organizer gets `403 not_organizer`."""
     args = caller, meeting_id, await with_clean_html(patch)
@@ -127,7 +127,7 @@ async def unhide_meeting(meeting_id: str, caller: Caller, db: Db) -> None:
 
 
 @router.post("/meetings/{meeting_id}/cancel")
-async def cancel_meeting(meeting_id: str, caller: Sender, once: IdempotencyKey, db: Db) -> Meeting:
+async def cancel_meeting(meeting_id: str, caller: Caller, once: IdempotencyKey, db: Db) -> Meeting:
     """Cancel every occurrence, for everyone."""
     args = caller, meeting_id, MeetingPatch(status="cancelled")
     return await write_once(db, once, caller.id, Meeting, organize.change_meeting, *args)
@@ -138,7 +138,7 @@ async def change_occurrence(
     meeting_id: str,
     occurrence: Moment,
     patch: OccurrencePatch,
-    caller: Sender,
+    caller: Caller,
     once: IdempotencyKey,
     db: Db,
 ) -> Meeting:
@@ -149,7 +149,7 @@ async def change_occurrence(
 
 @router.post("/meetings/{meeting_id}/attendees")
 async def add_attendees(
-    meeting_id: str, new: NewMembers, caller: Sender, once: IdempotencyKey, db: Db
+    meeting_id: str, new: NewMembers, caller: Caller, once: IdempotencyKey, db: Db
 ) -> Meeting:
     """Invite more people. They see the meeting from this revision on, and everyone's answer."""
     args = caller, meeting_id, new.addresses
@@ -157,14 +157,14 @@ async def add_attendees(
 
 
 @router.delete("/meetings/{meeting_id}/attendees/{address:path}", status_code=204)
-async def remove_attendee(meeting_id: str, address: TypedAddress, caller: Sender, db: Db) -> None:
+async def remove_attendee(meeting_id: str, address: TypedAddress, caller: Caller, db: Db) -> None:
     """They see the meeting as cancelled, and get nothing more."""
     await db.write(organize.remove_attendee, caller, meeting_id, address)
 
 
 @router.post("/meetings/{meeting_id}/answers")
 async def answer_meeting(
-    meeting_id: str, new: NewAnswer, caller: Sender, once: IdempotencyKey, db: Db
+    meeting_id: str, new: NewAnswer, caller: Caller, once: IdempotencyKey, db: Db
 ) -> Meeting:
     """Say yes, no or maybe, to the whole meeting or to one occurrence. The latest answer counts."""
     args = caller, meeting_id, new

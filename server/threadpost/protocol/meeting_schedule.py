@@ -8,7 +8,8 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import time
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
+from operator import itemgetter
 from typing import NamedTuple, Self
 
 from threadpost.core.clock import DAY
@@ -70,7 +71,7 @@ class Schedule:
     @property
     def clock(self) -> time:
         """The local time that occurrences keep."""
-        return time() if self.all_day else local(self.start, self.zone).time()
+        return time() if self.all_day else local(self.start, self.zone).time().replace(fold=0)
 
     def span(self) -> tuple[int, int]:
         """No occurrence starts before the first of these, or ends after the second."""
@@ -91,17 +92,23 @@ class Schedule:
     def between(self, since: int, before: int, not_before: int = EARLIEST) -> Iterator[Occurrence]:
         """Those that overlap a range and start at `not_before` or later, in order, on demand."""
         longest = self.end - self.start + (2 * DAY if self.all_day else 0)
-        originals = self.originals(max(since - longest, not_before))
-        in_range = takewhile(lambda original: original < before, originals)
-        plain = (self.at(original) for original in in_range if original not in self.overridden)
-        changed = sorted(one for one in self.overridden.values() if one.start < before)
-        merged = heapq.merge(plain, changed) if changed else plain
-        return (one for one in merged if one.end > since and one.start >= not_before)
+        plain = self._unchanged(max(since - longest, not_before), since, before)
+        if not self.overridden:
+            return plain
+        changed = (one for one in self.overridden.values() if not_before <= one.start < before)
+        return heapq.merge(plain, sorted(one for one in changed if one.end > since))
+
+    def _unchanged(self, earliest: int, since: int, before: int) -> Iterator[Occurrence]:
+        for start in self.originals(earliest):
+            if start >= before:
+                return
+            if start not in self.overridden and (end := self.end_of(start)) > since:
+                yield Occurrence(start, start, end)
 
     def originals(self, since: int) -> Iterator[int]:
         named = sorted(one for one in (self.start, *self.extra) if one >= since)
         starts = heapq.merge(named, self._by_rule(since)) if named else self._by_rule(since)
-        return (start for start, _ in groupby(starts))
+        return map(itemgetter(0), groupby(starts))
 
     def _by_rule(self, since: int) -> Iterator[int]:
         if self.rule is None or since > self.until:

@@ -29,8 +29,8 @@ def local(moment: int, zone: str) -> datetime:
 
 
 def instant(day: date, clock: time, zone: str) -> int:
-    """A time in a clock gap moves forward, and one that happens twice is the first."""
-    return from_datetime(datetime.combine(day, clock, ZoneInfo(zone)).replace(fold=0))
+    """With no `fold`, a time in a gap moves forward, and one that happens twice is the first."""
+    return from_datetime(datetime.combine(day, clock, ZoneInfo(zone)))
 
 
 def midnight(day: date, zone: str) -> int:
