@@ -15,6 +15,7 @@ from threadpost.core.clock import DAY
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.erase import erase_mailbox
+from threadpost.meetings.erase import leave_meetings
 from threadpost.signup.sign_up import has_had_mail
 
 _UNCONFIRMED_FOR = 7 * DAY
@@ -39,7 +40,8 @@ def delete_step(tx: Transaction, account_id: int) -> bool:
     if account.state == "active":
         update_account(tx, account_id, state="disabled")
     end_sessions(tx, account_id)
-    if not erase_mailbox(tx, Person(account_id, account.address, account.name)):
+    person = Person(account_id, account.address, account.name)
+    if not (leave_meetings(tx, person) and erase_mailbox(tx, person)):
         return False
     for table in reversed(all_tables().sorted_tables):
         if "account_id" in table.c and not table.info.get("outlives_account"):
