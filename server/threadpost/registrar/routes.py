@@ -10,7 +10,7 @@ from threadpost.core.errors import Problem
 from threadpost.files.download import BYTES, Blobs
 from threadpost.registrar.claim import claim_with_password, name_account
 from threadpost.registrar.claimant import check_can_claim, claim_mail
-from threadpost.registrar.download import as_mbox, list_waiting_mail
+from threadpost.registrar.download import waiting_mail
 from threadpost.registrar.invitations import inspect_invitation, invite_again
 from threadpost.registrar.opt_out import opt_out
 from threadpost.registrar.schemas import (
@@ -77,8 +77,9 @@ async def create_claim(new: NewClaim, session: SignedIn, request: Request, db: D
 )
 async def download_waiting_mail(link: RegistrarLink, db: Db, store: Blobs) -> Response:
     """The mail that waited in a mailbox which has moved, as mbox. The link lasts 90 days."""
-    message_ids = await db.write(list_waiting_mail, link.token)
-    return StreamingResponse(as_mbox(db, store, message_ids), media_type="application/mbox")
+    return StreamingResponse(
+        await waiting_mail(db, store, link.token), media_type="application/mbox"
+    )
 
 
 @router.post("/opt-outs", status_code=204, dependencies=_ON_A_REGISTRAR)

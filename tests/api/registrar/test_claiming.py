@@ -177,7 +177,7 @@ def test_the_waiting_mail_can_be_downloaded_for_90_days_and_is_then_erased(
         for key in box.iterkeys()
     )
     assert (first["Subject"], first["Bcc"]) == ("Two lines", None)
-    assert first.get_body().get_content() == body.replace("\nFrom", "\n>From")
+    assert first.get_body().get_content() == body
     [file] = first.iter_attachments()
     assert (file.get_filename(), file.get_content()) == ("報告.pdf", b"\x00\xff")
     assert second.get_body("html").get_content().strip() == "<b>Noted.</b>"
