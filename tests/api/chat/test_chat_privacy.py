@@ -2,7 +2,7 @@
 
 from sqlalchemy import select
 
-from tests.support.chats import only_chat, read, receipts, say, start
+from tests.support.chats import bodies, only_chat, read, receipts, say, start
 from tests.support.person import problem
 from threadpost.threads.tables import messages
 
@@ -58,3 +58,28 @@ def test_erasing_a_group_that_one_has_left_frees_it_until_one_is_invited_back(
     alice.call("POST", f"/chats/{chat}/members", {"addresses": [bob.address]})
     network.drain()
     assert (only_chat(bob)["type"], only_chat(bob)["name"]) == ("group", "Crew")
+
+
+def test_a_deleted_account_leaves_its_groups_and_closes_its_direct_chats(network, b, alice, bob):
+    direct, group = start(alice, bob), start(alice, bob, name="Crew")
+    for chat in (direct, group):
+        say(alice, chat, "A secret")
+    network.drain()
+    read(bob, direct)
+
+    assert b.admin.delete(f"/accounts/{bob.address}").is_success
+    network.drain()
+
+    assert "secret" not in stored_text(b)
+    assert [one["address"] for one in alice.get(f"/chats/{group}")["members"]] == [alice.address]
+    assert bodies(alice, direct) == ["A secret"]
+    refused = alice.http.post(f"/chats/{direct}/messages", json={"body": "Bob?"})
+    assert problem(refused) == (403, "chat_closed", None)
+
+    carol = b.person("carol")
+    assert b.admin.post(
+        f"/accounts/{carol.address}/aliases", json={"alias": bob.address}
+    ).is_success
+    say(alice, start(alice, bob), "Who is there now?")
+    network.drain()
+    assert bodies(carol, only_chat(carol)["id"]) == ["Who is there now?"]

@@ -1,3 +1,5 @@
+from concurrent.futures import ThreadPoolExecutor
+
 import pytest
 
 from tests.support.chats import (
@@ -39,6 +41,11 @@ def test_two_people_of_one_domain_may_both_open_it_before_either_writes(alice, a
     assert start(ann, alice) == chat
     say(ann, chat)
     assert (only_chat(alice)["unread_count"], only_chat(ann)["unread_count"]) == (1, 0)
+
+
+def test_simultaneous_requests_make_one_chat(alice, ann):
+    with ThreadPoolExecutor(8) as pool:
+        assert len(set(pool.map(start, [alice, ann] * 4, [ann, alice] * 4))) == 1
 
 
 def test_two_who_begin_at_once_end_with_one_chat(network, a, b, alice, bob):
