@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 SECTION = re.compile(r"^(?:#+ (\d[\d.]*?)\.? .*|(?:- )?\*\*(\d[\d.]*\d)\b)", re.MULTILINE)
 
 # Chapters whose stories are not all written. Their gaps are reported as expected failures.
-UNFINISHED_CHAPTERS = {"14"}
+UNFINISHED_CHAPTERS = set()
 
 
 def sections(document):
