@@ -57,6 +57,16 @@ def test_a_port_that_is_taken_is_named(new):
         assert f"127.0.0.1:{port}: Address already in use" in new.failure("serve", "--port", port)
 
 
+def test_a_lost_key_is_named_and_replaced(a, site):
+    site.run("key", "rotate")
+    a.stop()
+    (a.data_dir / "signing.key").unlink()
+    assert "run `threadpost key rotate`" in site.failure("worker")
+
+    site.run("key", "rotate")
+    assert site.spawn("worker").started()
+
+
 def test_peers_are_steered(site, b):
     key = site.run("peer", "refresh", "B.test").split()[-1]
     site.run("peer", "block", "*.spam.test")
