@@ -35,7 +35,7 @@ class _Gate(HTTPBearer):
 
     async def admit(self, request: Request) -> Session:
         db: Database = request.app.state.database
-        session = await db.read(find_session, hash_token(bearer_token(request)))
+        session = await db.recall(find_session, hash_token(bearer_token(request)))
         if session is None:
             raise unauthorized()
         if session.scopes is not None:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from threadpost.accounts.tables import accounts, addresses
 from threadpost.core.errors import not_found
 from threadpost.core.prepared import Prepared
+from threadpost.core.remembered import FORGET
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 
@@ -61,3 +62,4 @@ def lock_account(tx: Transaction, account_id: int) -> Row:
 
 def update_account(tx: Transaction, account_id: int, **values: str | None) -> None:
     tx.execute(accounts.update().where(accounts.c.id == account_id).values(values))
+    tx.wake(FORGET)

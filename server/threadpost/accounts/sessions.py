@@ -13,6 +13,7 @@ from threadpost.accounts.tables import accounts, sessions
 from threadpost.core.clock import DAY, rfc3339
 from threadpost.core.ids import new_row_id
 from threadpost.core.prepared import Prepared
+from threadpost.core.remembered import FORGET
 from threadpost.core.transaction import Transaction
 
 LIFETIME = 30 * DAY
@@ -68,4 +69,5 @@ def end_session(tx: Transaction, session: Session) -> None:
 def end_sessions(tx: Transaction, account_id: int, *which: ColumnElement[bool]) -> int:
     """All of them by default, API tokens too. Their event streams end with them."""
     tx.wake(account_topic(account_id))
+    tx.wake(FORGET)
     return tx.execute(sessions.delete().where(sessions.c.account_id == account_id, *which)).rowcount

@@ -1,6 +1,7 @@
 import ssl
 import subprocess
 import sys
+from contextlib import closing
 
 import pytest
 import trustme
@@ -14,6 +15,7 @@ from threadpost.accounts.emails import send_email
 from threadpost.accounts.links import new_link, withdraw_links
 from threadpost.accounts.templates import BUILT_IN
 from threadpost.core.clock import HOUR
+from threadpost.core.database import Database
 
 DAVE = "dave@real.test"
 # Not "127.0.0.1" as `mail_url` knows it, so STARTTLS is required, yet the resolver needs no DNS.
@@ -21,7 +23,8 @@ SHORT_LOOPBACK = "127.1"
 
 
 def queue(domain, to=DAVE, address="dave@m.test"):
-    with domain.db.transaction() as tx:
+    """From outside, as a command would, which wakes the Domain's worker."""
+    with closing(Database(domain.db.settings)) as db, db.transaction() as tx:
         send_email(tx, to, "reset", address=address, link=new_link(tx, "test", HOUR, 1))
 
 
