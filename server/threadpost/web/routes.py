@@ -11,7 +11,7 @@ router = APIRouter(include_in_schema=False)
 # A message's frame inherits this policy, and its text may be coloured: hence `style-src-attr`.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    "img-src 'self' data: blob:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
+    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
     "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types inert"
 )
 _PAGE_HEADERS = {

@@ -41,7 +41,9 @@ function match(pattern, route) {
 function find(route) {
   for (const screen of contributions("screens")) {
     const params = match(screen.path, route);
-    if (params) return me || screen.public ? { screen, params } : { screen: SIGN_IN, params: {} };
+    if (!params) continue;
+    if (!me && !screen.public) return { screen: SIGN_IN, params: {} };
+    return { screen, params: { ...screen.params, ...params } };
   }
   return { screen: route.length > 1 ? NOWHERE : SIGN_IN, params: {} };
 }

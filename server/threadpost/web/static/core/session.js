@@ -36,3 +36,5 @@ function forgetSession() {
   if (localStorage.getItem(TOKEN_KEY) === token) localStorage.removeItem(TOKEN_KEY);
   location.reload();
 }
+
+export const isMine = (address) => address === me.address || Boolean(me.aliases?.includes(address));

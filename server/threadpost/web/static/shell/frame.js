@@ -24,7 +24,7 @@ function build() {
   addEventListener("navigated", () => frame.querySelectorAll(".navigation-link").forEach(markIfCurrent));
   actAsDrawer(frame, sidebar);
   bindKeys(null, { "?": showShortcuts, z: undoLast });
-  for (const start of contributions("start")) start();
+  for (const start of contributions("start")) start(frame);
   return { frame, outlet };
 }
 

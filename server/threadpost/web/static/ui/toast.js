@@ -4,8 +4,12 @@ import { fill, h } from "./dom.js";
 let timer;
 let undoShown = null;
 
-/** One line at the foot of the window, in place of the last. `undo` adds a button, and the z key. */
-export function toast(text, { undo = null, seconds = undo ? 8 : 5, isError = false } = {}) {
+/**
+ * One line at the foot of the window, in place of the last. `undo` adds a button, and the z key.
+ * A minor one is dropped rather than take away a chance to undo.
+ */
+export function toast(text, { undo = null, seconds = undo ? 8 : 5, isError = false, isMinor = false } = {}) {
+  if (isMinor && undoShown) return;
   clearTimeout(timer);
   undoShown = undo;
   timer = setTimeout(dismiss, seconds * 1000);

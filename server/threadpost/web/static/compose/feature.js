@@ -1,0 +1,33 @@
+import { loadPart } from "../core/features.js";
+import { bindKeys } from "../core/keys.js";
+import { button } from "../ui/buttons.js";
+import { recall } from "./safety-net.js";
+
+const styles = ["compose/compose.css"];
+const PANEL = { load: () => import("./panel.js"), styles };
+
+/** Opens the panel for a new thread, on some first fields or on a saved draft. */
+export async function compose(fields = {}) {
+  await (await loadPart(PANEL))(fields);
+}
+
+function composeButton() {
+  const element = button("Compose", { kind: "primary", icon: "compose", onclick: () => compose() });
+  element.classList.add("compose-button");
+  return element;
+}
+
+function start(frame) {
+  bindKeys(null, { c: () => compose() });
+  const floating = composeButton();
+  floating.classList.add("floating");
+  frame.append(floating);
+  if (recall("new")) compose();
+}
+
+export default {
+  order: 0,
+  screens: [{ path: "/drafts", load: () => import("./drafts-screen.js"), styles }],
+  navigation: [composeButton],
+  start: [start],
+};
