@@ -36,6 +36,10 @@ class Visitor:
         self.context.on("console", self._note_error)
         self.context.on("weberror", lambda it: self.errors.append(it.error.stack or str(it.error)))
         self.page = self.context.new_page()
+        self.rows = self.page.get_by_role("list", name="Threads").get_by_role("listitem")
+        self.reader = self.page.get_by_role("region", name="Thread", exact=True)
+        self.dialog = self.page.get_by_role("dialog")
+        self.toast = self.page.locator("#toasts")
 
     def _note_error(self, message):
         if message.type == "error" and not any(re.search(it, message.text) for it in self._allowed):

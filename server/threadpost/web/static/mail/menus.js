@@ -13,7 +13,7 @@ import { FOLDERS } from "./views.js";
 
 export function snoozeMenu(threads, anchor) {
   const snooze = (time) => organize(threads, { snoozed_until: time }, `snoozed until ${dayAndTime(time)}`);
-  const wake = () => organize(threads, { snoozed_until: null }, "back in your Inbox");
+  const wake = () => organize(threads.filter((it) => it.snoozed_until), { snoozed_until: null }, "back in your Inbox");
   const extras = threads.some((it) => it.snoozed_until) ? [{ label: "Unsnooze", icon: "inbox", run: wake }] : [];
   timeMenu(anchor, "Snooze until", snooze, extras);
 }

@@ -38,7 +38,8 @@ export async function deleteForever(threads) {
 
 function predict(thread, { add_labels = [], remove_labels = [], ...fields }) {
   const labels = [...new Set([...thread.labels, ...add_labels])].filter((it) => !remove_labels.includes(it));
-  return { ...thread, labels, ...(fields.folder && { snoozed_until: null }), ...fields };
+  const snoozing = "snoozed_until" in fields && { folder: fields.snoozed_until ? "archive" : "inbox" };
+  return { ...thread, labels, ...snoozing, ...(fields.folder && { snoozed_until: null }), ...fields };
 }
 
 async function inBatches(route, threads, body) {

@@ -20,7 +20,7 @@ function folderHolds(id, thread) {
   if (id === "sent") return !isDiscarded(thread);
   if (id === "starred") return thread.starred && !isDiscarded(thread);
   if (id === "snoozed") return Boolean(thread.snoozed_until) && !isDiscarded(thread);
-  return thread.folder === id && !(id === "inbox" && thread.snoozed_until);
+  return thread.folder === id;
 }
 
 export function viewFor({ folder, label, q }) {
