@@ -7,6 +7,26 @@ import { toast } from "../ui/toast.js";
 import { currentPasswordField, entryList, redrawn, section } from "./parts.js";
 import { secondFactor } from "./second-factor.js";
 
+const EVENTS = {
+  "account.opened": "Account opened",
+  "account.disabled": "Account disabled",
+  "account.enabled": "Account enabled",
+  "alias.added": "Alias added",
+  "password.changed": "Password changed",
+  "password.reset": "Password reset",
+  "real_email.changed": "Real address changed",
+  "real_email.removed": "Real address removed",
+  "recovery_code.used": "Recovery code used",
+  "recovery_codes.replaced": "Recovery codes replaced",
+  "session.started": "Signed in",
+  "session.revoked": "A session was signed out",
+  "sign_in.failed": "Failed attempt to sign in",
+  "token.created": "API token created",
+  "token.revoked": "API token revoked",
+  "totp.enabled": "Second factor turned on",
+  "totp.disabled": "Second factor turned off",
+};
+
 export default async function security() {
   const [factor, { items: events }] = await Promise.all([redrawn(secondFactor), api.get("/audit", { limit: 10 })]);
   return [
@@ -26,8 +46,6 @@ function passwordForm() {
   return form({ submit: "Change password", onSubmit }, fields);
 }
 
-/** "real_email.changed" reads as "Real address changed". */
 function activity({ event, at, ip }) {
-  const words = event.replace("totp", "second factor").replace("real_email", "real address").replace(/[._]/g, " ");
-  return { title: words[0].toUpperCase() + words.slice(1), detail: `${dayAndTime(at)} · ${ip ?? "by the operator"}` };
+  return { title: EVENTS[event] ?? event, detail: `${dayAndTime(at)} · ${ip ?? "by the operator"}` };
 }
