@@ -145,7 +145,9 @@ def test_pasting_addresses_text_and_files_and_dropping_files(visit, network):
     hers.button("Compose").click()
     people = 'Lee, Ann <ANN@a.test>; "Amy, at work" <amy@a.test>\nann@a.test'
     hers.field("To").evaluate(GIVE, ["paste", {}, {"text/plain": people}])
-    html = '<ul><li><a href="https://a.test/x">Map</a></li><li onclick="x()">Keys<img src=x></li></ul>'
+    html = (
+        '<ul><li><a href="https://a.test/x">Map</a></li><li onclick="x()">Keys<img src=x></li></ul>'
+    )
     hers.field("Message").evaluate(GIVE, ["paste", {}, {"text/html": html}])
     hers.field("Message").evaluate(GIVE, ["paste", {"pasted.txt": "one"}, {}])
     hers.field("Message").evaluate(GIVE, ["drop", {"報告.pdf": "two", "big.zip": "x" * 101}, {}])

@@ -73,6 +73,8 @@ def test_names_subjects_labels_and_file_names_are_never_markup(visit, alice, b):
 
 def test_the_page_refuses_to_turn_a_string_into_markup(visit, alice):
     hers = visit(alice)
-    attempt = "() => { try { document.body.innerHTML = '<b>' } catch (error) { return error.name } }"
+    attempt = (
+        "() => { try { document.body.innerHTML = '<b>' } catch (error) { return error.name } }"
+    )
     assert hers.page.evaluate(attempt) == "TypeError"
     hers.errors[:] = [it for it in hers.errors if "TrustedHTML" not in it]

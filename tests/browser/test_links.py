@@ -106,7 +106,9 @@ def test_a_set_up_link_chooses_a_password_and_signs_in(visit, a, alice):
     expect(visitor.text("You are all caught up")).to_be_visible()
 
 
-def test_confirming_a_real_address_and_turning_notifications_off(visit, network, a, smtp, alice, ann):
+def test_confirming_a_real_address_and_turning_notifications_off(
+    visit, network, a, smtp, alice, ann
+):
     hers = visit(alice, "/settings/notifications")
     hers.button("Add an address").click()
     hers.field("Real address").fill(REAL)
