@@ -31,7 +31,7 @@ from threadpost.threads.write import Content
 from threadpost.web.assets import load_client
 
 MESSAGES_IN_A_THREAD, THREADS_IN_A_COMMIT = 5, 500
-WORDS = ["harbour", "permit", "berth", "tide", "survey", "invoice", "agenda", "draft", "budget", "crew", "friday", "review"]
+WORDS = ["harbour", "permit", "berth", "tide", "survey", "invoice", "agenda", "budget", "crew"]
 
 WHEN_PAINTED = """
 window.whenPainted = (isThere) => new Promise((resolve) => {

@@ -6,7 +6,8 @@ GIVE = """(element, [type, files, data]) => {
     const transfer = new DataTransfer();
     for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
     for (const [format, text] of Object.entries(data)) transfer.setData(format, text);
-    const options = {bubbles: true, cancelable: true, dataTransfer: transfer, clipboardData: transfer};
+    const options = {bubbles: true, cancelable: true};
+    options.dataTransfer = options.clipboardData = transfer;
     element.focus();
     element.dispatchEvent(new (type === "drop" ? DragEvent : ClipboardEvent)(type, options));
 }"""

@@ -5,7 +5,7 @@ import re
 from collections.abc import Mapping
 from string import Template
 
-_FIRST_SCREEN = ("main.js", "shell/frame.js", "mail/screen.js")
+_FIRST_SCREEN = ("main.js", "mail/screen.js")
 _STATIC_IMPORT = re.compile(r'^import [^;]*?"(\.[^"]+)";', re.MULTILINE)
 
 

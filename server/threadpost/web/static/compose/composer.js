@@ -13,18 +13,37 @@ import { send } from "./send.js";
 /** `header` goes above the text. `recipients` is its address field, if it has one. */
 export function composer(draft, { header, recipients, placeholder, onClose }) {
   const editor = createEditor(draft.fields, placeholder, (bodies) => draft.change(bodies));
-  const problem = h(".problem", { role: "alert" }, draft.error && note("bad", `It was not sent. ${draft.error.detail}`));
+  const problem = h(
+    ".problem",
+    { role: "alert" },
+    draft.error && note("bad", `It was not sent. ${draft.error.detail}`),
+  );
   const status = h("span.hint.grow.clip", draft.status);
-  const later = iconButton("down", "Send later", { "aria-haspopup": "menu", onclick: () => timeMenu(later, "Send later", submit) });
+  const later = iconButton("down", "Send later", {
+    "aria-haspopup": "menu",
+    onclick: () => timeMenu(later, "Send later", submit),
+  });
   const footer = h(
     ".composer-foot",
-    h(".send", button("Send", { kind: "primary", title: "Send (Ctrl Enter)", onclick: () => submit() }), later),
+    h(
+      ".send",
+      button("Send", { kind: "primary", title: "Send (Ctrl Enter)", onclick: () => submit() }),
+      later,
+    ),
     attachButton(draft),
     editor.tools,
     status,
     iconButton("trash", "Discard draft", { onclick: () => attempt(discard) }),
   );
-  const element = h(".composer", { onkeydown }, header, editor.element, fileList(draft), problem, footer);
+  const element = h(
+    ".composer",
+    { onkeydown },
+    header,
+    editor.element,
+    fileList(draft),
+    problem,
+    footer,
+  );
 
   /** Closes the form if `step` succeeds, and gives whether it did. Nothing can be typed meanwhile. */
   async function attempt(step) {
@@ -47,7 +66,8 @@ export function composer(draft, { header, recipients, placeholder, onClose }) {
     return attempt(async () => {
       recipients?.finish();
       const { subject, body, attachments } = draft.fields;
-      if (!(subject.trim() || body.trim() || attachments.length || draft.uploads.length)) throw new Error("Write something first.");
+      if (!(subject.trim() || body.trim() || attachments.length || draft.uploads.length))
+        throw new Error("Write something first.");
       await send(draft, time).catch(recipients?.explain);
     });
   }

@@ -33,13 +33,27 @@ export class Draft extends EventTarget {
 
   constructor({ id, etag, thread_id: threadId, error, ...given }) {
     super();
-    const fields = Object.fromEntries(Object.keys(BLANK).map((name) => [name, given[name] ?? BLANK[name]]));
-    Object.assign(this, { threadId, error, fields, slot: threadId ?? "new", saved: id ? { id, etag } : null });
+    const fields = Object.fromEntries(
+      Object.keys(BLANK).map((name) => [name, given[name] ?? BLANK[name]]),
+    );
+    Object.assign(this, {
+      threadId,
+      error,
+      fields,
+      slot: threadId ?? "new",
+      saved: id ? { id, etag } : null,
+    });
   }
 
   get isEmpty() {
     const { to, subject, body, attachments } = this.fields;
-    return !(to.length || subject.trim() || body.trim() || attachments.length || this.uploads.length);
+    return !(
+      to.length ||
+      subject.trim() ||
+      body.trim() ||
+      attachments.length ||
+      this.uploads.length
+    );
   }
 
   change(fields) {
@@ -79,7 +93,10 @@ export class Draft extends EventTarget {
   async discard() {
     for (const upload of this.uploads) upload.cancel();
     await this.#inTurn(async () => {
-      if (this.saved) await api.delete(this.#route).catch((error) => error.status === 404 || Promise.reject(error));
+      if (this.saved)
+        await api
+          .delete(this.#route)
+          .catch((error) => error.status === 404 || Promise.reject(error));
       this.#end();
     });
   }
@@ -97,7 +114,9 @@ export class Draft extends EventTarget {
       this.#isDirty ||= !this.saved;
       await this.#save();
       const options = { headers: { "If-Match": this.saved.etag }, key: this.#sendKey };
-      const sending = timing ? api.patch(this.#route, timing, options) : api.post(`${this.#route}/send`, undefined, options);
+      const sending = timing
+        ? api.patch(this.#route, timing, options)
+        : api.post(`${this.#route}/send`, undefined, options);
       const sent = await sending.catch((error) => this.#refuseToSendTwice(error));
       this.#end();
       return sent;
@@ -108,12 +127,15 @@ export class Draft extends EventTarget {
     if (!isTakenElsewhere(error)) throw error;
     this.saved = null;
     this.change({});
-    throw new Error("This draft has been changed or sent already. Look in Drafts and Sent; sending again sends this text too.");
+    throw new Error(
+      "This draft has been changed or sent already. Look in Drafts and Sent; sending again sends this text too.",
+    );
   }
 
   async #finishUploads() {
     await Promise.all(this.uploads.map((upload) => upload.settled));
-    if (this.uploads.length > 0) throw new Error(`${this.uploads[0].name} is not attached. Try it again, or remove it.`);
+    if (this.uploads.length > 0)
+      throw new Error(`${this.uploads[0].name} is not attached. Try it again, or remove it.`);
   }
 
   get #route() {
@@ -162,7 +184,8 @@ export class Draft extends EventTarget {
     const isPending = this.#isDirty || this.uploads.length > 0;
     if (isPending) unsaved.set(this.slot, this);
     else unsaved.delete(this.slot);
-    if (isPending || !this.threadId) remember(this.slot, { saved: this.saved, fields: this.fields, isDirty: this.#isDirty });
+    if (isPending || !this.threadId)
+      remember(this.slot, { saved: this.saved, fields: this.fields, isDirty: this.#isDirty });
     else forget(this.slot);
     this.dispatchEvent(new Event("status"));
   }

@@ -18,9 +18,17 @@ export default async function draftsScreen({ signal }) {
   const pages = new Pages("/drafts", {}, signal);
   const content = h(".scroll.list");
   function draw() {
-    const drafts = pages.items.toSorted((one, other) => Boolean(other.send_at) - Boolean(one.send_at));
-    const more = pages.hasMore && button("Show more", { kind: "quiet", onclick: () => pages.extend().then(draw) });
-    const nothing = empty("file", "No drafts", "What you write is saved here as you type, until it is sent.");
+    const drafts = pages.items.toSorted(
+      (one, other) => Boolean(other.send_at) - Boolean(one.send_at),
+    );
+    const more =
+      pages.hasMore &&
+      button("Show more", { kind: "quiet", onclick: () => pages.extend().then(draw) });
+    const nothing = empty(
+      "file",
+      "No drafts",
+      "What you write is saved here as you type, until it is sent.",
+    );
     refill(content, drafts.length > 0 ? [h("ul.plain-list", drafts.map(row)), more] : nothing);
   }
   const refresh = () => pages.refresh().then(draw);
@@ -36,7 +44,10 @@ function row(draft) {
   const who = draft.thread_id ? "Reply" : draft.to.join(", ") || "No recipients";
   const open = h(
     "button.grow",
-    { "data-key": draft.id, onclick: () => (draft.send_at ? showScheduled(draft) : editDraft(draft)) },
+    {
+      "data-key": draft.id,
+      onclick: () => (draft.send_at ? showScheduled(draft) : editDraft(draft)),
+    },
     h(
       "span.line",
       h("b.clip", who),
@@ -49,11 +60,19 @@ function row(draft) {
     h("span.clip", titleOf(draft), h("span.hint", draft.body && ` · ${draft.body.slice(0, 200)}`)),
   );
   const remove = () => api.delete(path`/drafts/${draft.id}`);
-  const onclick = () => confirm("Discard this draft?", "Its text and files will be erased.", "Discard", remove);
-  return h("li.draft-row.line", open, iconButton("trash", `Discard ${titleOf(draft)}`, { onclick }));
+  const onclick = () =>
+    confirm("Discard this draft?", "Its text and files will be erased.", "Discard", remove);
+  return h(
+    "li.draft-row.line",
+    open,
+    iconButton("trash", `Discard ${titleOf(draft)}`, { onclick }),
+  );
 }
 
 async function showScheduled(draft) {
-  const content = [h("p.hint", `It will be sent ${dayAndTime(draft.send_at)}.`), h("p.scheduled-text", draft.body)];
+  const content = [
+    h("p.hint", `It will be sent ${dayAndTime(draft.send_at)}.`),
+    h("p.scheduled-text", draft.body),
+  ];
   if (await ask(titleOf(draft), { submit: "Stop it, and edit" }, content)) await takeBack(draft);
 }

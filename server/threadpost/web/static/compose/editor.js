@@ -20,10 +20,27 @@ const TOOLS = [
 
 /** `onChange` gets {body, body_html}. */
 export function createEditor({ body, body_html: html }, placeholder, onChange) {
-  const naming = { role: "textbox", "aria-multiline": true, "aria-label": "Message", "aria-placeholder": placeholder };
-  const attributes = { contenteditable: "true", dir: "auto", ...naming, oninput, onpaste, ondrop, onkeydown };
+  const naming = {
+    role: "textbox",
+    "aria-multiline": true,
+    "aria-label": "Message",
+    "aria-placeholder": placeholder,
+  };
+  const attributes = {
+    contenteditable: "true",
+    dir: "auto",
+    ...naming,
+    oninput,
+    onpaste,
+    ondrop,
+    onkeydown,
+  };
   const element = h(".editor", attributes, html ? fromHtml(html) : body && fromText(body));
-  const markIfBlank = () => element.classList.toggle("blank", !element.textContent && !element.querySelector("li, blockquote"));
+  const markIfBlank = () =>
+    element.classList.toggle(
+      "blank",
+      !element.textContent && !element.querySelector("li, blockquote"),
+    );
 
   function oninput() {
     markIfBlank();
@@ -62,11 +79,17 @@ function toolbar(editor) {
   }
   const toggles = TOOLS.map(([name, label, command]) => tool(name, label, () => run(command)));
   function showStates() {
-    TOOLS.forEach(([, , command], index) => (toggles[index].ariaPressed = document.queryCommandState(command)));
+    TOOLS.forEach(
+      ([, , command], index) => (toggles[index].ariaPressed = document.queryCommandState(command)),
+    );
   }
   editor.addEventListener("keyup", showStates);
   editor.addEventListener("pointerup", showStates);
-  const quote = () => run("formatBlock", document.queryCommandValue("formatBlock") === "blockquote" ? "div" : "blockquote");
+  const quote = () =>
+    run(
+      "formatBlock",
+      document.queryCommandValue("formatBlock") === "blockquote" ? "div" : "blockquote",
+    );
   const others = [tool("quote", "Quotation", quote), tool("link", "Link", () => addLink(editor))];
   return h(".tools", { role: "group", "aria-label": "Formatting" }, toggles, others);
 }
@@ -74,9 +97,28 @@ function toolbar(editor) {
 async function addLink(editor) {
   const range = getSelection().getRangeAt(0).cloneRange();
   let typed;
-  const input = field("Web address", "url", { inputmode: "url", autocapitalize: "none", autocomplete: "off" });
-  if (!(await ask("Add a link", { submit: "Add link", onSubmit: ({ url }) => (typed = url.trim()) }, input))) return;
+  const input = field("Web address", "url", {
+    inputmode: "url",
+    autocapitalize: "none",
+    autocomplete: "off",
+  });
+  if (
+    !(await ask(
+      "Add a link",
+      { submit: "Add link", onSubmit: ({ url }) => (typed = url.trim()) },
+      input,
+    ))
+  )
+    return;
   editor.focus();
-  getSelection().setBaseAndExtent(range.startContainer, range.startOffset, range.endContainer, range.endOffset);
-  run("createLink", LINK.test(typed) ? typed : `${/^[^/]+@/.test(typed) ? "mailto:" : "https://"}${typed}`);
+  getSelection().setBaseAndExtent(
+    range.startContainer,
+    range.startOffset,
+    range.endContainer,
+    range.endOffset,
+  );
+  run(
+    "createLink",
+    LINK.test(typed) ? typed : `${/^[^/]+@/.test(typed) ? "mailto:" : "https://"}${typed}`,
+  );
 }

@@ -1,10 +1,11 @@
-import { loadPart } from "../core/features.js";
+import { loadAhead, loadPart } from "../core/features.js";
 import { bindKeys } from "../core/keys.js";
 import { button } from "../ui/buttons.js";
 import { recall } from "./safety-net.js";
 
 const styles = ["compose/compose.css"];
 const PANEL = { load: () => import("./panel.js"), styles };
+export const REPLY_BOX = { load: () => import("./reply-box.js"), styles };
 
 /** Opens the panel for a new thread, on some first fields or on a saved draft. */
 export async function compose(fields = {}) {
@@ -23,6 +24,8 @@ function start(frame) {
   floating.classList.add("floating");
   frame.append(floating);
   if (recall("new")) compose();
+  // Were these slow to open, the first letters of a message would be taken for shortcuts.
+  for (const part of [PANEL, REPLY_BOX]) loadAhead(part, 600);
 }
 
 export default {

@@ -9,7 +9,11 @@ export function fileList(draft) {
   const element = h("ul.plain-list.draft-files", { "aria-label": "Attached files" });
   const chips = new WeakMap();
   function chip(file) {
-    if (!chips.has(file)) chips.set(file, fileChip(file, () => draft.detach(file)));
+    if (!chips.has(file))
+      chips.set(
+        file,
+        fileChip(file, () => draft.detach(file)),
+      );
     chips.get(file).update();
     return chips.get(file).element;
   }
@@ -22,12 +26,27 @@ export function fileList(draft) {
 /** `file` is an Upload, or an attachment that the server has. */
 function fileChip(file, remove) {
   const state = h("span.line");
-  const element = h("li.line", icon("file"), h("bdi.clip", file.name), state, iconButton("close", `Remove ${file.name}`, { onclick: remove }));
+  const element = h(
+    "li.line",
+    icon("file"),
+    h("bdi.clip", file.name),
+    state,
+    iconButton("close", `Remove ${file.name}`, { onclick: remove }),
+  );
   function update() {
     element.classList.toggle("bad", Boolean(file.error));
-    if (file.error) refill(state, h("span", { role: "alert" }, file.error), button("Try again", { kind: "quiet", onclick: () => file.start() }));
+    if (file.error)
+      refill(
+        state,
+        h("span", { role: "alert" }, file.error),
+        button("Try again", { kind: "quiet", onclick: () => file.start() }),
+      );
     else if (file.id) refill(state, h("span.hint", fileSize(file.size)));
-    else refill(state, h("progress", { value: file.progress, "aria-label": `Uploading ${file.name}` }));
+    else
+      refill(
+        state,
+        h("progress", { value: file.progress, "aria-label": `Uploading ${file.name}` }),
+      );
   }
   return { element, update };
 }
@@ -45,12 +64,17 @@ export function acceptFiles(element, draft) {
   function take(event, transfer) {
     element.classList.remove("dropping");
     // A spreadsheet copies a picture of its cells beside their text, and the text is what is meant.
-    if (transfer.files.length === 0 || (event.type === "paste" && transfer.types.includes("text/rtf"))) return;
+    if (
+      transfer.files.length === 0 ||
+      (event.type === "paste" && transfer.types.includes("text/rtf"))
+    )
+      return;
     event.preventDefault();
     for (const file of transfer.files) draft.attach(file);
   }
   element.addEventListener("dragover", (event) => {
-    if (element.classList.toggle("dropping", event.dataTransfer.types.includes("Files"))) event.preventDefault();
+    if (element.classList.toggle("dropping", event.dataTransfer.types.includes("Files")))
+      event.preventDefault();
   });
   element.addEventListener("dragleave", () => element.classList.remove("dropping"));
   element.addEventListener("drop", (event) => take(event, event.dataTransfer), { capture: true });

@@ -16,6 +16,7 @@ export function reportOutcome({ id }) {
     const draft = await api.get(path`/drafts/${id}`).catch(() => null);
     if (!draft || draft.send_at) return;
     watch.abort();
-    if (draft.error) toast(`Not sent, and kept in Drafts. ${draft.error.detail}`, { isError: true, seconds: 60 });
+    if (draft.error)
+      toast(`Not sent, and kept in Drafts. ${draft.error.detail}`, { isError: true, seconds: 60 });
   });
 }

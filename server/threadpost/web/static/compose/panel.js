@@ -9,7 +9,8 @@ import recipientsField from "./recipients.js";
 let current = null;
 
 export default async function openPanel(given) {
-  const isSame = current && (given.id ? given.id === current.draft.saved?.id : Object.keys(given).length === 0);
+  const isSame =
+    current && (given.id ? given.id === current.draft.saved?.id : Object.keys(given).length === 0);
   if (isSame) return current.focus();
   if (current && !(await current.putAway())) return;
   current = panel(Draft.open(given));
@@ -37,8 +38,13 @@ function panel(draft) {
     iconButton("expand", "Enlarge", { onclick: resize("large", "minimized") }),
     iconButton("close", "Save and close", { shortcut: "Esc", onclick: form.putAway }),
   );
-  const element = h("section.compose-panel", { role: "dialog", "aria-label": "New thread" }, top, form.element);
-  document.getElementById("app").append(element);
+  const element = h(
+    "section.compose-panel",
+    { role: "dialog", "aria-label": "New thread" },
+    top,
+    form.element,
+  );
+  document.querySelector(".frame").append(element);
 
   function onClose() {
     current = null;

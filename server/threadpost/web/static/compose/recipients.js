@@ -10,8 +10,18 @@ import { Suggestions } from "./suggestions.js";
 /** `onChange` gets every address, with whatever is half typed. */
 export default function recipientsField(label, initial, onChange) {
   const chips = new Map();
-  const attributes = { ...ADDRESS, "aria-label": label, autocomplete: "off", oninput, onkeydown, onpaste };
-  const input = h("input.bare-input", { ...attributes, onblur: () => document.hasFocus() && commit(input.value) });
+  const attributes = {
+    ...ADDRESS,
+    "aria-label": label,
+    autocomplete: "off",
+    oninput,
+    onkeydown,
+    onpaste,
+  };
+  const input = h("input.bare-input", {
+    ...attributes,
+    onblur: () => document.hasFocus() && commit(input.value),
+  });
   const suggestions = new Suggestions(input, commit);
   const advice = h(".advice", { role: "status" });
   const onclick = (event) => event.target === event.currentTarget && input.focus();
@@ -21,7 +31,10 @@ export default function recipientsField(label, initial, onChange) {
 
   function add(address) {
     if (addresses().some((it) => it.toLowerCase() === address.toLowerCase())) return;
-    chips.set(address, chip(address, advice, () => remove(address)));
+    chips.set(
+      address,
+      chip(address, advice, () => remove(address)),
+    );
     input.before(chips.get(address).element);
   }
   function remove(address) {
@@ -38,7 +51,8 @@ export default function recipientsField(label, initial, onChange) {
     report();
   }
   function oninput() {
-    if (/@[^<]+[,; ]$/.test(input.value) && !/<[^>]*$/.test(input.value)) return commit(input.value);
+    if (/@[^<]+[,; ]$/.test(input.value) && !/<[^>]*$/.test(input.value))
+      return commit(input.value);
     suggestions.find(input.value.trim(), addresses());
     report();
   }
@@ -52,7 +66,8 @@ export default function recipientsField(label, initial, onChange) {
     const { key } = event;
     if (event.isComposing) return;
     if (suggestions.isOpen && key === "Escape") suggestions.close();
-    else if (suggestions.isOpen && (key === "ArrowDown" || key === "ArrowUp")) suggestions.move(key === "ArrowUp" ? -1 : 1);
+    else if (suggestions.isOpen && (key === "ArrowDown" || key === "ArrowUp"))
+      suggestions.move(key === "ArrowUp" ? -1 : 1);
     else if (key === "Enter" && input.value) commit(suggestions.chosen ?? input.value);
     else if (key === "Tab" && suggestions.chosen) commit(suggestions.chosen);
     else if (key === "Backspace" && !input.value && chips.size > 0) remove(addresses().at(-1));
@@ -80,12 +95,20 @@ export default function recipientsField(label, initial, onChange) {
 
 function chip(address, adviceList, onRemove) {
   const [mark, advice] = [h("span.mark"), h("p")];
-  const element = h("span.chip", mark, h("bdi.clip", address), iconButton("close", `Remove ${address}`, { onclick: onRemove, tabindex: -1 }));
+  const element = h(
+    "span.chip",
+    mark,
+    h("bdi.clip", address),
+    iconButton("close", `Remove ${address}`, { onclick: onRemove, tabindex: -1 }),
+  );
   adviceList.append(advice);
   reachOf(address).then((reach) => {
     if (!reach) return;
     for (const part of [element, advice]) part.classList.add(reach.tone);
-    fill(mark, h("span", { role: "img", "aria-label": reach.text, title: reach.text }, icon(reach.icon)));
+    fill(
+      mark,
+      h("span", { role: "img", "aria-label": reach.text, title: reach.text }, icon(reach.icon)),
+    );
     fill(advice, reach.advice && `${address} ${reach.advice}`);
   });
   return { element, remove: () => [element, advice].forEach((part) => part.remove()) };

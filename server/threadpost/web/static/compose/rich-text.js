@@ -4,7 +4,17 @@ import { inert } from "../core/inert.js";
 import { h } from "../ui/dom.js";
 
 const KEPT = new Set(["a", "b", "blockquote", "br", "div", "i", "li", "ol", "u", "ul"]);
-const RENAMED = { strong: "b", em: "i", p: "div", pre: "div", tr: "div", h1: "div", h2: "div", h3: "div", h4: "div" };
+const RENAMED = {
+  strong: "b",
+  em: "i",
+  p: "div",
+  pre: "div",
+  tr: "div",
+  h1: "div",
+  h2: "div",
+  h3: "div",
+  h4: "div",
+};
 const DROPPED = new Set(["script", "style", "title", "svg", "math", "template"]);
 const BLOCKS = new Set(["blockquote", "div", "li", "ol", "ul"]);
 export const LINK = /^(https?:\/\/|mailto:)/i;
@@ -24,7 +34,8 @@ export function simplify(parent) {
   });
 }
 
-export const fromHtml = (html) => simplify(new DOMParser().parseFromString(inert(html), "text/html").body);
+export const fromHtml = (html) =>
+  simplify(new DOMParser().parseFromString(inert(html), "text/html").body);
 
 export function fromText(text) {
   const keepSpaces = (line) => line.replaceAll("\t", "    ").replace(/^ | (?= )/g, "\u00a0");
@@ -37,7 +48,11 @@ export function toHtml(editor) {
   return copy.querySelector("a, b, blockquote, i, li, u") ? copy.innerHTML : null;
 }
 
-export const toText = (editor) => linesOf(h("", simplify(editor))).join("\n").replaceAll("\u00a0", " ").trimEnd();
+export const toText = (editor) =>
+  linesOf(h("", simplify(editor)))
+    .join("\n")
+    .replaceAll("\u00a0", " ")
+    .trimEnd();
 
 function linesOf(element) {
   const lines = [];
@@ -69,5 +84,7 @@ function prefixOf(block, lineIndex) {
   if (block.localName === "blockquote") return "> ";
   if (block.localName !== "li") return "";
   if (lineIndex > 0) return "  ";
-  return block.parentNode.localName === "ol" ? `${[...block.parentNode.children].indexOf(block) + 1}. ` : "- ";
+  return block.parentNode.localName === "ol"
+    ? `${[...block.parentNode.children].indexOf(block) + 1}. `
+    : "- ";
 }

@@ -11,11 +11,19 @@ export class Suggestions {
   #contacts = [];
   #at = -1;
   #asking;
-  element = h("ul.plain-list.suggestions", { role: "listbox", id: newId(), "aria-label": "Contacts" });
+  element = h("ul.plain-list.suggestions", {
+    role: "listbox",
+    id: newId(),
+    "aria-label": "Contacts",
+  });
 
   constructor(input, onPick) {
     Object.assign(this, { input, onPick });
-    setAttributes(input, { role: "combobox", "aria-autocomplete": "list", "aria-controls": this.element.id });
+    setAttributes(input, {
+      role: "combobox",
+      "aria-autocomplete": "list",
+      "aria-controls": this.element.id,
+    });
     this.element.addEventListener("mousedown", (event) => event.preventDefault());
     this.close();
   }
@@ -33,7 +41,9 @@ export class Suggestions {
     this.#choose(-1);
     if (!typed) return this.close();
     const { signal } = (this.#asking = new AbortController());
-    const page = await api.get("/contacts", { q: typed.slice(0, 400), limit: 20 }, { signal }).catch(() => null);
+    const page = await api
+      .get("/contacts", { q: typed.slice(0, 400), limit: 20 }, { signal })
+      .catch(() => null);
     if (signal.aborted) return;
     this.#show((page?.items ?? []).filter((it) => !except.includes(it.address)).slice(0, MOST));
     // A whole address means itself, and not a longer one that starts the same.
@@ -52,7 +62,10 @@ export class Suggestions {
 
   #show(contacts) {
     this.#contacts = contacts;
-    fill(this.element, contacts.map((contact) => this.#option(contact)));
+    fill(
+      this.element,
+      contacts.map((contact) => this.#option(contact)),
+    );
     this.element.hidden = !this.isOpen;
     this.input.ariaExpanded = this.isOpen;
   }
@@ -64,10 +77,16 @@ export class Suggestions {
   }
 
   #option(contact) {
-    const names = h(".grow", h("bdi.clip", nameOf(contact)), contact.name && h(".hint.clip", contact.address));
+    const names = h(
+      ".grow",
+      h("bdi.clip", nameOf(contact)),
+      contact.name && h(".hint.clip", contact.address),
+    );
     const attributes = { role: "option", id: newId(), onclick: () => this.onPick(contact.address) };
     const option = h("li.line", attributes, avatar(contact), names);
-    reachOf(contact.address).then((reach) => reach && option.append(h(`span.tag.${reach.tone}`, reach.text)));
+    reachOf(contact.address).then(
+      (reach) => reach && option.append(h(`span.tag.${reach.tone}`, reach.text)),
+    );
     return option;
   }
 }

@@ -39,7 +39,8 @@ export class Upload {
     };
     request.send(this.file);
     await new Promise((resolve) => (request.onloadend = resolve));
-    if (request.status !== 201) throw new ApiError(request.response ?? { detail: "The upload was cut off." });
+    if (request.status !== 201)
+      throw new ApiError(request.response ?? { detail: "The upload was cut off." });
     return request.response;
   }
 }

@@ -31,3 +31,8 @@ export async function loadPart({ load, styles = [] }) {
   const [module] = await Promise.all([load(), ...styles.map(loadStyle)]);
   return module.default;
 }
+
+/** Loads a part that is likely to be wanted, late enough not to slow what is wanted now. */
+export function loadAhead(part, milliseconds) {
+  setTimeout(() => loadPart(part).catch(() => {}), milliseconds);
+}

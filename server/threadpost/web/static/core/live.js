@@ -102,7 +102,9 @@ async function stream(onOpen) {
     announceEverywhere("connected", true);
     for await (const lines of linesOf(response)) {
       heardAt = Date.now();
-      const items = lines.filter((it) => it.startsWith("data:")).map((it) => JSON.parse(it.slice(5)));
+      const items = lines
+        .filter((it) => it.startsWith("data:"))
+        .map((it) => JSON.parse(it.slice(5)));
       if (items.length === 0) continue;
       announceEverywhere("changes", items);
       announce("first-hand", items);

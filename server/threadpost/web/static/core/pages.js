@@ -29,7 +29,9 @@ export class Pages {
     if (!this.hasMore) return;
     const edition = this.#edition;
     const page = await this.fetch(this.#cursor, PAGE);
-    return edition === this.#edition ? this.#keep([...this.items, ...page.items], page.next_cursor) : this.extend();
+    return edition === this.#edition
+      ? this.#keep([...this.items, ...page.items], page.next_cursor)
+      : this.extend();
   }
 
   /** Shows a change ahead of the server. */

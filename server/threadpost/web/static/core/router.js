@@ -1,5 +1,6 @@
 // From the URL's fragment to a screen. The fragment never reaches a server, nor do its tokens.
 
+import { shell } from "../shell/frame.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { empty, failure, loading } from "../ui/states.js";
@@ -32,7 +33,9 @@ function match(pattern, route) {
   if (!found) return null;
   const parts = Object.entries(found.groups ?? {});
   try {
-    return Object.fromEntries(parts.map(([name, part]) => [name, part && decodeURIComponent(part)]));
+    return Object.fromEntries(
+      parts.map(([name, part]) => [name, part && decodeURIComponent(part)]),
+    );
   } catch {
     return null;
   }
@@ -65,7 +68,7 @@ async function mount({ screen, params, identity }) {
   shown?.life.abort();
   const own = (shown = { screen, params, identity, life: new AbortController() });
   const { signal } = own.life;
-  const outlet = await outletFor(screen);
+  const outlet = outletFor(screen);
   outlet.replaceChildren(loading());
   setTitle("");
   try {
@@ -88,8 +91,8 @@ function explain(error, retry) {
   return empty("alert", "This page did not load", text, reload);
 }
 
-async function outletFor(screen) {
-  const { frame, outlet } = screen.public ? bareFrame() : (await import("../shell/frame.js")).shell();
+function outletFor(screen) {
+  const { frame, outlet } = screen.public ? bareFrame() : shell();
   if (!frame.isConnected) document.getElementById("app").replaceChildren(frame);
   return outlet;
 }

@@ -15,7 +15,13 @@ export default linkPage(({ token, address, purpose, needs_code: needsCode }) => 
   const isReset = purpose === "reset";
   return card(
     isReset ? "Choose a new password" : "Welcome to Threadpost",
-    h("p", "Choose a password for ", h("b", address), ".", isReset && " Every other device will be signed out."),
+    h(
+      "p",
+      "Choose a password for ",
+      h("b", address),
+      ".",
+      isReset && " Every other device will be signed out.",
+    ),
     linkForm(
       { submit: "Save and sign in", onSubmit },
       usernameHint(address),

@@ -8,11 +8,19 @@ export default linkPage(({ token, address }) => {
   async function onSubmit(_values, element) {
     await api.post("/real-email/confirm", { token });
     const text = "Password resets and notifications now go to this address.";
-    replaceCard(element, outcome("check", "Address confirmed", text, button("Go to your mail", { href: "#/" })));
+    replaceCard(
+      element,
+      outcome("check", "Address confirmed", text, button("Go to your mail", { href: "#/" })),
+    );
   }
   return card(
     "Confirm your real address",
-    h("p", "Password resets and notifications for ", h("b", address), " will go to the address that received this link. If that account is not yours, close this page."),
+    h(
+      "p",
+      "Password resets and notifications for ",
+      h("b", address),
+      " will go to the address that received this link. If that account is not yours, close this page.",
+    ),
     linkForm({ submit: "Confirm", onSubmit }),
   );
 });

@@ -2,7 +2,8 @@ import { h } from "../ui/dom.js";
 import { field } from "../ui/forms.js";
 
 /** Someone who types only "ann" means her address here. */
-export const withDomain = (typed, domain) => (typed.includes("@") ? typed : `${typed.trim()}@${domain}`);
+export const withDomain = (typed, domain) =>
+  typed.includes("@") ? typed : `${typed.trim()}@${domain}`;
 
 export function codeField() {
   const hint = "The six digits from your authenticator app, or one of your recovery codes.";
@@ -10,6 +11,7 @@ export function codeField() {
 }
 
 /** Tells a password manager whose new password this is. */
-export const usernameHint = (address) => h("input", { hidden: true, autocomplete: "username", value: address });
+export const usernameHint = (address) =>
+  h("input", { hidden: true, autocomplete: "username", value: address });
 
 export const backToSignIn = () => h(".links", h("a", { href: "#/" }, "Back to sign in"));

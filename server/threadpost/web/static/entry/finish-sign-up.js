@@ -13,6 +13,10 @@ export default linkPage(({ token, address }) => {
   return card(
     "Finish signing up",
     h("p", "Choose a password for ", h("b", address), "."),
-    linkForm({ submit: "Create account", onSubmit }, usernameHint(address), newPasswordField("Password", "password", { autofocus: true })),
+    linkForm(
+      { submit: "Create account", onSubmit },
+      usernameHint(address),
+      newPasswordField("Password", "password", { autofocus: true }),
+    ),
   );
 });

@@ -22,7 +22,10 @@ export default async function forgotPassword() {
   return card(
     "Reset your password",
     h("p", "We will email you a link to choose a new one."),
-    form({ submit: "Send the link", onSubmit }, field("Address", "address", { ...ADDRESS, hint, autocomplete: "username", autofocus: true })),
+    form(
+      { submit: "Send the link", onSubmit },
+      field("Address", "address", { ...ADDRESS, hint, autocomplete: "username", autofocus: true }),
+    ),
     backToSignIn(),
   );
 }

@@ -7,17 +7,37 @@ import { form } from "../ui/forms.js";
 
 const WHAT_HAPPENED = {
   link_used: ["check", "This link has been used", "It works only once."],
-  link_expired: ["clock", "This link has expired", "Links last only a short while, to keep your account safe."],
-  link_replaced: ["mail", "This link is no longer valid", "It was withdrawn, or a newer one took its place. Look for the latest email."],
-  link_unknown: ["help", "This link is not recognized", "It may be mistyped or cut short. Copy all of it from the email and try again."],
+  link_expired: [
+    "clock",
+    "This link has expired",
+    "Links last only a short while, to keep your account safe.",
+  ],
+  link_replaced: [
+    "mail",
+    "This link is no longer valid",
+    "It was withdrawn, or a newer one took its place. Look for the latest email.",
+  ],
+  link_unknown: [
+    "help",
+    "This link is not recognized",
+    "It may be mistyped or cut short. Copy all of it from the email and try again.",
+  ],
 };
 
 const WHAT_TO_DO = {
   signup: ["If you have no account yet, sign up again.", "Sign up again", "/signup"],
   reset: ["If you still need a new password, ask for another link.", "Get a new link", "/reset"],
   setup: ["If you have no password yet, ask whoever runs this Domain for a new link."],
-  "real-email": ["Settings shows your real address, and can send a new link.", "Open Settings", "/settings/notifications"],
-  unsubscribe: ["You can always turn these emails off in Settings.", "Open Settings", "/settings/notifications"],
+  "real-email": [
+    "Settings shows your real address, and can send a new link.",
+    "Open Settings",
+    "/settings/notifications",
+  ],
+  unsubscribe: [
+    "You can always turn these emails off in Settings.",
+    "Open Settings",
+    "/settings/notifications",
+  ],
 };
 
 function explain(error) {

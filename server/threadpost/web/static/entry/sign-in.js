@@ -10,7 +10,9 @@ export default async function signIn() {
 
   async function onSubmit({ address, ...secrets }, element) {
     try {
-      enter((await api.post("/sessions", { address: withDomain(address, domain), ...secrets })).token);
+      enter(
+        (await api.post("/sessions", { address: withDomain(address, domain), ...secrets })).token,
+      );
     } catch (error) {
       if (error.code !== "code_required" || element.elements.code) throw error;
       password.after(codeField());
@@ -18,11 +20,22 @@ export default async function signIn() {
     }
   }
   const naming = { autocomplete: "username", placeholder: `you@${domain}`, autofocus: true };
-  const password = field("Password", "password", { type: "password", autocomplete: "current-password" });
+  const password = field("Password", "password", {
+    type: "password",
+    autocomplete: "current-password",
+  });
   return card(
     "Sign in",
     h("p", "to your mail at ", h("b", domain)),
-    form({ submit: "Sign in", onSubmit }, field("Address", "address", { ...ADDRESS, ...naming }), password),
-    h(".links", h("a", { href: "#/reset" }, "Forgot your password?"), signup && h("a", { href: "#/signup" }, "Create an account")),
+    form(
+      { submit: "Sign in", onSubmit },
+      field("Address", "address", { ...ADDRESS, ...naming }),
+      password,
+    ),
+    h(
+      ".links",
+      h("a", { href: "#/reset" }, "Forgot your password?"),
+      signup && h("a", { href: "#/signup" }, "Create an account"),
+    ),
   );
 }

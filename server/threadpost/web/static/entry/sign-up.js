@@ -14,16 +14,26 @@ export default async function signUp() {
 
   async function onSubmit(values, element) {
     await api.post("/signups", { ...values, address: withDomain(values.address, domain) });
-    const text = ["We have written to ", h("b", values.real_email), ". Open the link in that email to choose a password and finish."];
+    const text = [
+      "We have written to ",
+      h("b", values.real_email),
+      ". Open the link in that email to choose a password and finish.",
+    ];
     replaceCard(element, outcome("mail", "Check your email", text));
   }
-  const realHint = "Where you get ordinary email today. It is used to confirm that you are you, and never shown to others.";
+  const realHint =
+    "Where you get ordinary email today. It is used to confirm that you are you, and never shown to others.";
   return card(
     "Create an account",
     form(
       { submit: "Continue", onSubmit },
       field("Your name", "name", { autocomplete: "name", required: false, autofocus: true }),
-      field("New address", "address", { ...ADDRESS, autocomplete: "off", placeholder: `you@${domain}`, hint: `It will end in @${domain}.` }),
+      field("New address", "address", {
+        ...ADDRESS,
+        autocomplete: "off",
+        placeholder: `you@${domain}`,
+        hint: `It will end in @${domain}.`,
+      }),
       field("Real address", "real_email", { ...ADDRESS, autocomplete: "email", hint: realHint }),
     ),
     backToSignIn(),

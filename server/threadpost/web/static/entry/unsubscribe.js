@@ -8,7 +8,15 @@ export default linkPage(({ token, address }) => {
   async function onSubmit(_values, element) {
     await api.post("/notifications/unsubscribe", { token });
     const settings = button("Open Settings", { href: "#/settings/notifications" });
-    replaceCard(element, outcome("mute", "Notifications are off", "Your mail still arrives here. You can turn them on again in Settings.", settings));
+    replaceCard(
+      element,
+      outcome(
+        "mute",
+        "Notifications are off",
+        "Your mail still arrives here. You can turn them on again in Settings.",
+        settings,
+      ),
+    );
   }
   return card(
     "Turn off notifications?",

@@ -17,12 +17,20 @@ const COLORS = {
 /** Makes a label, or changes the one given, and then calls `then(name)`. */
 export function editLabel(label, then) {
   async function onSubmit(values) {
-    const saved = await (label ? api.patch(path`/labels/${label.name}`, values) : api.post("/labels", values));
+    const saved = await (label
+      ? api.patch(path`/labels/${label.name}`, values)
+      : api.post("/labels", values));
     await then?.(saved.name);
   }
   const chosen = label?.color ?? COLORS.Teal;
   const swatches = Object.entries(COLORS).map(([name, value]) => {
-    const swatch = h("input", { type: "radio", name: "color", value, checked: value === chosen, "aria-label": name });
+    const swatch = h("input", {
+      type: "radio",
+      name: "color",
+      value,
+      checked: value === chosen,
+      "aria-label": name,
+    });
     swatch.style.setProperty("--label", value);
     return swatch;
   });

@@ -15,14 +15,19 @@ export class ThreadList {
   #selected = new Set();
   #cursorId = null;
   #openId = null;
-  #list = h("ul.plain-list.rows", { "aria-label": "Threads", onkeydown: (event) => this.#onArrow(event) });
+  #list = h("ul.plain-list.rows", {
+    "aria-label": "Threads",
+    onkeydown: (event) => this.#onArrow(event),
+  });
   #foot = h(".list-foot");
   element = h(".scroll.list", this.#list, this.#foot);
 
   /** `onDraw` is called whenever the threads or the selection change. */
   constructor(view, signal, onDraw) {
     Object.assign(this, { view, onDraw, pages: new Pages("/threads", view.query, signal) });
-    const refresh = refreshOn(signal, changesLists, () => this.pages.refresh().then(() => this.#draw()));
+    const refresh = refreshOn(signal, changesLists, () =>
+      this.pages.refresh().then(() => this.#draw()),
+    );
     onRefused(signal, refresh);
     onOrganized(signal, (threads) => this.#apply(threads));
     const options = { root: this.element, rootMargin: "600px" };
@@ -37,7 +42,10 @@ export class ThreadList {
       await this.pages[step]();
       this.#draw();
     } catch (error) {
-      fill(this.#foot, failure(error, () => this.load(step)));
+      fill(
+        this.#foot,
+        failure(error, () => this.load(step)),
+      );
     }
   }
 
@@ -69,7 +77,8 @@ export class ThreadList {
     const ids = this.threads.map((thread) => thread.id);
     const ends = [ids.indexOf(id), ids.indexOf(isRange ? this.#cursorId : id)];
     const verb = this.#selected.has(id) ? "delete" : "add";
-    for (const one of ids.slice(Math.min(...ends), Math.max(...ends) + 1)) this.#selected[verb](one);
+    for (const one of ids.slice(Math.min(...ends), Math.max(...ends) + 1))
+      this.#selected[verb](one);
     this.#cursorId = id;
     this.#mark();
   }
@@ -81,7 +90,9 @@ export class ThreadList {
   }
 
   moveCursor(step) {
-    this.#cursorId = (this.threads[this.threads.indexOf(this.atCursor) + step] ?? this.atCursor)?.id;
+    this.#cursorId = (
+      this.threads[this.threads.indexOf(this.atCursor) + step] ?? this.atCursor
+    )?.id;
     this.#mark();
     this.cursorRow?.querySelector("a").focus({ preventScroll: true });
     this.cursorRow?.scrollIntoView({ block: "nearest" });
@@ -96,6 +107,7 @@ export class ThreadList {
 
   #apply(changed) {
     const byId = new Map(changed.map((thread) => [thread.id, thread]));
+    if (!this.threads.some((thread) => byId.has(thread.id))) return;
     const stays = (thread) => !byId.has(thread.id) || (!thread.deleted && this.view.holds(thread));
     this.pages.replace(this.threads.map((thread) => byId.get(thread.id) ?? thread).filter(stays));
     this.#draw();
@@ -106,9 +118,15 @@ export class ThreadList {
     const before = [...this.#rows.keys()];
     this.#rows = new Map(this.threads.map((thread) => [thread.id, this.#row(thread)]));
     this.#keepCursorNear(before);
-    arrange(this.#list, [...this.#rows.values()].map((row) => row.element));
+    arrange(
+      this.#list,
+      [...this.#rows.values()].map((row) => row.element),
+    );
     const isEmpty = this.threads.length === 0;
-    fill(this.#foot, this.pages.hasMore ? loading() : isEmpty && empty(this.view.icon, ...this.view.empty));
+    fill(
+      this.#foot,
+      this.pages.hasMore ? loading() : isEmpty && empty(this.view.icon, ...this.view.empty),
+    );
     this.#mark();
     if (hadFocus && !this.#list.contains(document.activeElement)) this.moveCursor(0);
     this.footWatcher.disconnect(); // observing afresh reports a foot that never left the screen
@@ -136,7 +154,9 @@ export class ThreadList {
     for (const [id, { element }] of this.#rows) {
       const controls = element.querySelectorAll("input, a, button");
       controls[0].checked = element.classList.toggle("selected", this.#selected.has(id));
-      controls[1].ariaCurrent = element.classList.toggle("open", id === this.#openId) ? "true" : null;
+      controls[1].ariaCurrent = element.classList.toggle("open", id === this.#openId)
+        ? "true"
+        : null;
       for (const control of controls) control.tabIndex = id === this.#cursorId ? 0 : -1;
     }
     this.onDraw();

@@ -6,6 +6,7 @@ import { toast } from "../ui/toast.js";
 
 const BATCH = 200;
 const local = new EventTarget();
+let earlier = Promise.resolve(); // patches reach the server in the order in which they were made
 
 /** Calls `listener(threads)` with what this tab just did; a thread that is gone has `deleted`. */
 export function onOrganized(signal, listener) {
@@ -17,16 +18,20 @@ export function announce(threads) {
 }
 
 /** Calls `listener()` when the server refused what was already shown. */
-export const onRefused = (signal, listener) => local.addEventListener("refused", listener, { signal });
+export const onRefused = (signal, listener) =>
+  local.addEventListener("refused", listener, { signal });
 
-export const counted = (threads) => (threads.length === 1 ? "Thread" : plural(threads.length, "thread"));
+export const counted = (threads) =>
+  threads.length === 1 ? "Thread" : plural(threads.length, "thread");
 
 /** `done`, such as "archived", is said in a toast. */
 export async function organize(threads, patch, done) {
   if (threads.length === 0) return;
   announce(threads.map((thread) => predict(thread, patch)));
-  const sending = inBatches("/threads/batch", threads, { patch });
-  if (done) toast(`${counted(threads)} ${done}`, { undo: () => sending.then(() => undo(threads, patch)) });
+  const sending = earlier.then(() => inBatches("/threads/batch", threads, { patch }));
+  earlier = sending.catch(() => {});
+  if (done)
+    toast(`${counted(threads)} ${done}`, { undo: () => sending.then(() => undo(threads, patch)) });
   await sending;
 }
 
@@ -37,15 +42,28 @@ export async function deleteForever(threads) {
 }
 
 function predict(thread, { add_labels = [], remove_labels = [], ...fields }) {
-  const labels = [...new Set([...thread.labels, ...add_labels])].filter((it) => !remove_labels.includes(it));
-  const snoozing = "snoozed_until" in fields && { folder: fields.snoozed_until ? "archive" : "inbox" };
-  return { ...thread, labels, ...snoozing, ...(fields.folder && { snoozed_until: null }), ...fields };
+  const labels = [...new Set([...thread.labels, ...add_labels])].filter(
+    (it) => !remove_labels.includes(it),
+  );
+  const snoozing = "snoozed_until" in fields && {
+    folder: fields.snoozed_until ? "archive" : "inbox",
+  };
+  return {
+    ...thread,
+    labels,
+    ...snoozing,
+    ...(fields.folder && { snoozed_until: null }),
+    ...fields,
+  };
 }
 
 async function inBatches(route, threads, body) {
   try {
     for (let start = 0; start < threads.length; start += BATCH) {
-      await api.post(route, { ids: threads.slice(start, start + BATCH).map((it) => it.id), ...body });
+      await api.post(route, {
+        ids: threads.slice(start, start + BATCH).map((it) => it.id),
+        ...body,
+      });
     }
   } catch (error) {
     announce(threads);
@@ -58,7 +76,8 @@ async function inBatches(route, threads, body) {
 function inverse(thread, patch) {
   const kept = ["unread", "starred", "muted"].filter((name) => name in patch);
   if (patch.add_labels || patch.remove_labels) kept.push("labels");
-  if ("folder" in patch || "snoozed_until" in patch) kept.push(thread.snoozed_until ? "snoozed_until" : "folder");
+  if ("folder" in patch || "snoozed_until" in patch)
+    kept.push(thread.snoozed_until ? "snoozed_until" : "folder");
   return Object.fromEntries(kept.map((name) => [name, thread[name]]));
 }
 

@@ -19,7 +19,9 @@ function others({ last_sender: last, members }) {
 
 function names(people) {
   const firstName = (person) => nameOf(person).split(" ")[0];
-  return people.length > 1 ? people.slice(0, 6).map(firstName).join(", ") : people.map(nameOf)[0] ?? "Me";
+  return people.length > 1
+    ? people.slice(0, 6).map(firstName).join(", ")
+    : (people.map(nameOf)[0] ?? "Me");
 }
 
 export function starButton(thread) {
@@ -32,7 +34,12 @@ export function starButton(thread) {
 export function rowContent(thread, href, onSelect) {
   const people = others(thread);
   const label = `Select ${subjectOf(thread)}`;
-  const box = h("input", { type: "checkbox", "aria-label": label, "data-key": "select", onclick: onSelect });
+  const box = h("input", {
+    type: "checkbox",
+    "aria-label": label,
+    "data-key": "select",
+    onclick: onSelect,
+  });
   const link = h(
     "a",
     { href, "data-key": "open", draggable: "false" },
@@ -51,7 +58,8 @@ export function rowContent(thread, href, onSelect) {
   return [h("label.pick", avatar(people[0] ?? thread.last_sender), box), link, starButton(thread)];
 }
 
-const mark = (name, label) => h("span.mark", { role: "img", "aria-label": label, title: label }, icon(name));
+const mark = (name, label) =>
+  h("span.mark", { role: "img", "aria-label": label, title: label }, icon(name));
 
 function when({ snoozed_until: until, last_message_at: at }) {
   if (until) return h("time.tag.warning", { datetime: until }, dayAndTime(until));

@@ -1,6 +1,6 @@
 // A list of threads beside the one that is open. On a narrow screen, one or the other.
 
-import { loadPart } from "../core/features.js";
+import { loadAhead, loadPart } from "../core/features.js";
 import { bindKeys } from "../core/keys.js";
 import { go } from "../core/router.js";
 import { setTitle } from "../core/title.js";
@@ -22,7 +22,11 @@ export default function mailScreen({ params, signal, onDetail }) {
   const search = searchBox(params.q);
   const top = h("header.bar", drawerButton(), search);
   const reader = h("section.reader", { "aria-label": "Thread", tabindex: -1 });
-  const element = h(".mail", h("section.list-pane", { "aria-label": view.title }, top, bar, list.element), reader);
+  const element = h(
+    ".mail",
+    h("section.list-pane", { "aria-label": view.title }, top, bar, list.element),
+    reader,
+  );
   let reading = null;
 
   function show(id) {
@@ -31,7 +35,8 @@ export default function mailScreen({ params, signal, onDetail }) {
     reading = id ? { id, life: new AbortController() } : null;
     element.classList.toggle("reading", Boolean(id));
     list.markOpen(id);
-    if (id) return openThread(reader, reading, view, AbortSignal.any([signal, reading.life.signal]));
+    if (id)
+      return openThread(reader, reading, view, AbortSignal.any([signal, reading.life.signal]));
     setTitle(view.title);
     fill(reader, nothingOpen());
     if (wasReading) list.moveCursor(0);
@@ -40,7 +45,9 @@ export default function mailScreen({ params, signal, onDetail }) {
   /** What a key acts on: the selection, or else the open thread, or else the one at the cursor. */
   function target() {
     if (list.selection.length > 0) return { threads: list.selection, anchor: bar };
-    const [thread, anchor] = reading ? [reading.thread?.(), reader.firstChild] : [list.atCursor, list.cursorRow];
+    const [thread, anchor] = reading
+      ? [reading.thread?.(), reader.firstChild]
+      : [list.atCursor, list.cursorRow];
     return { threads: thread ? [thread] : [], anchor };
   }
 
@@ -57,7 +64,7 @@ export default function mailScreen({ params, signal, onDetail }) {
   });
   onDetail(show);
   show(params.thread);
-  list.load().then(() => setTimeout(loadPart, 50, THREAD_VIEW));
+  list.load().then(() => loadAhead(THREAD_VIEW, 50));
   return element;
 }
 
@@ -89,11 +96,19 @@ async function openThread(reader, reading, view, signal) {
     const showThread = await loadPart(THREAD_VIEW);
     reading.thread = await showThread(reader, reading.id, view, signal);
   } catch (error) {
-    if (!signal.aborted) fill(reader, failure(error, () => openThread(reader, reading, view, signal)));
+    if (!signal.aborted)
+      fill(
+        reader,
+        failure(error, () => openThread(reader, reading, view, signal)),
+      );
   }
 }
 
 function nothingOpen() {
-  const tip = ["Choose one from the list, or press ", h("kbd", "?"), " to see the keyboard shortcuts."];
+  const tip = [
+    "Choose one from the list, or press ",
+    h("kbd", "?"),
+    " to see the keyboard shortcuts.",
+  ];
   return empty("read", "No thread is open", tip);
 }

@@ -24,7 +24,12 @@ const OPERATORS = [
 export function searchBox(q = "") {
   const naming = { type: "search", placeholder: "Search mail", "aria-label": "Search mail" };
   const onkeydown = (event) => event.key === "Escape" && input.blur();
-  const input = h("input.bare-input.grow", { ...naming, value: q, autocapitalize: "none", onkeydown });
+  const input = h("input.bare-input.grow", {
+    ...naming,
+    value: q,
+    autocapitalize: "none",
+    onkeydown,
+  });
 
   function onsubmit(event) {
     event.preventDefault();
@@ -40,7 +45,10 @@ export function searchBox(q = "") {
     const items = OPERATORS.map(([label, detail]) => ({ label, detail, run: () => insert(label) }));
     (await import("../ui/menu.js")).menu(element, "Search operators", items);
   }
-  const help = iconButton("help", "Search operators", { "aria-haspopup": "menu", onclick: showHelp });
+  const help = iconButton("help", "Search operators", {
+    "aria-haspopup": "menu",
+    onclick: showHelp,
+  });
   const element = h("form.search.grow", { role: "search", onsubmit }, icon("search"), input, help);
   return element;
 }

@@ -23,7 +23,10 @@ function paint(element) {
 }
 
 export function sidebar() {
-  const link = ({ id, icon, title }) => [id, navigationLink({ route: `/${id}`, icon, label: title })];
+  const link = ({ id, icon, title }) => [
+    id,
+    navigationLink({ route: `/${id}`, icon, label: title }),
+  ];
   const links = Object.fromEntries(FOLDERS.map(link));
   const labelLinks = h("");
 
@@ -42,12 +45,21 @@ export function sidebar() {
   refreshOn(null, ({ type }) => /^draft\.(created|deleted)/.test(type), countDrafts)();
 
   const onclick = async () => (await import("./labels.js")).editLabel();
-  const heading = h(".heading.line", h("span.grow", "Labels"), iconButton("plus", "New label", { onclick }));
+  const heading = h(
+    ".heading.line",
+    h("span.grow", "Labels"),
+    iconButton("plus", "New label", { onclick }),
+  );
   return [h("", Object.values(links)), h(".labels", heading, labelLinks)];
 }
 
 function labelLink({ name, unread }) {
-  const link = navigationLink({ route: path`/label/${name}`, icon: "label", label: name, count: unread });
+  const link = navigationLink({
+    route: path`/label/${name}`,
+    icon: "label",
+    label: name,
+    count: unread,
+  });
   link.dataset.label = name;
   return link;
 }

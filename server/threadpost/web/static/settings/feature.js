@@ -1,6 +1,13 @@
 export default {
   order: 20,
-  screens: [{ path: "/settings/:page?", load: () => import("./screen.js"), styles: ["settings/settings.css"], detail: "page" }],
+  screens: [
+    {
+      path: "/settings/:page?",
+      load: () => import("./screen.js"),
+      styles: ["settings/settings.css"],
+      detail: "page",
+    },
+  ],
   settings: [
     { id: "general", label: "General", load: () => import("./general.js") },
     { id: "notifications", label: "Notifications", load: () => import("./notifications.js") },

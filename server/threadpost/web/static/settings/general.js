@@ -7,8 +7,15 @@ import { checkbox, field, form, select } from "../ui/forms.js";
 import { toast } from "../ui/toast.js";
 import { section } from "./parts.js";
 
-const THEMES = [["system", "Same as this device"], ["light", "Light"], ["dark", "Dark"]];
-const UNDO_TIMES = [[0, "Off: send at once"], ...[5, 10, 20, 30].map((it) => [it, `${it} seconds`])];
+const THEMES = [
+  ["system", "Same as this device"],
+  ["light", "Light"],
+  ["dark", "Dark"],
+];
+const UNDO_TIMES = [
+  [0, "Off: send at once"],
+  ...[5, 10, 20, 30].map((it) => [it, `${it} seconds`]),
+];
 
 export default async function general() {
   return [profile(), thisBrowser(), storage(await api.get("/storage"))];
@@ -21,14 +28,25 @@ function profile() {
     toast("Name saved");
   }
   const hint = `Shown beside ${me.address}.${me.aliases?.length ? ` Mail to ${listOf(me.aliases)} comes here too.` : ""}`;
-  const name = field("Name", "name", { value: me.name, hint, required: false, autocomplete: "name" });
-  return section("Profile", "How you appear to the people that you write to.", form({ submit: "Save", onSubmit }, name));
+  const name = field("Name", "name", {
+    value: me.name,
+    hint,
+    required: false,
+    autocomplete: "name",
+  });
+  return section(
+    "Profile",
+    "How you appear to the people that you write to.",
+    form({ submit: "Save", onSubmit }, name),
+  );
 }
 
 function thisBrowser() {
   const { theme, undoSeconds, shortcuts } = preferences();
   const themes = select(THEMES, theme, { onchange: () => prefer({ theme: themes.value }) });
-  const delays = select(UNDO_TIMES, undoSeconds, { onchange: () => prefer({ undoSeconds: Number(delays.value) }) });
+  const delays = select(UNDO_TIMES, undoSeconds, {
+    onchange: () => prefer({ undoSeconds: Number(delays.value) }),
+  });
   const onchange = ({ target }) => prefer({ shortcuts: target.checked });
   return section(
     "This browser",
@@ -42,6 +60,9 @@ function thisBrowser() {
 function storage({ used_bytes: used, quota_bytes: quota }) {
   const bar = quota && h(".gauge", h(""));
   if (bar) bar.firstChild.style.width = `${Math.min(100, (100 * used) / quota)}%`;
-  const text = h("p", quota ? `${fileSize(used)} of ${fileSize(quota)} used` : `${fileSize(used)} used`);
+  const text = h(
+    "p",
+    quota ? `${fileSize(used)} of ${fileSize(quota)} used` : `${fileSize(used)} used`,
+  );
   return section("Storage", "Emptying Trash and Spam frees space.", text, bar || null);
 }

@@ -19,8 +19,12 @@ export async function redrawn(render) {
 
 /** `entries` are {title, detail, action}. */
 export function entryList(entries, whenEmpty) {
-  const line = ({ title, detail, action }) => h("li.line", h(".grow", h("", title), h(".hint", detail)), action);
-  return h("ul.plain-list.entry-list", entries.length > 0 ? entries.map(line) : h("li.hint", whenEmpty));
+  const line = ({ title, detail, action }) =>
+    h("li.line", h(".grow", h("", title), h(".hint", detail)), action);
+  return h(
+    "ul.plain-list.entry-list",
+    entries.length > 0 ? entries.map(line) : h("li.hint", whenEmpty),
+  );
 }
 
 export const currentPasswordField = (label = "Your password") =>
@@ -29,7 +33,12 @@ export const currentPasswordField = (label = "Your password") =>
 /** Asks for the password, and gives what `onSubmit(values)` gave, or undefined when cancelled. */
 export async function withPassword(title, { onSubmit, ...options }, ...content) {
   let result;
-  await ask(title, { ...options, onSubmit: async (values) => (result = await onSubmit(values)) }, content, currentPasswordField());
+  await ask(
+    title,
+    { ...options, onSubmit: async (values) => (result = await onSubmit(values)) },
+    content,
+    currentPasswordField(),
+  );
   return result;
 }
 

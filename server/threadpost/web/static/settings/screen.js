@@ -18,10 +18,18 @@ export default function settingsScreen({ params, onDetail }) {
     try {
       fill(content, await (await loadPart(page))());
     } catch (error) {
-      fill(content, failure(error, () => show(id)));
+      fill(
+        content,
+        failure(error, () => show(id)),
+      );
     }
   }
   onDetail(show);
   show(params.page);
-  return h(".screen", screenHeader("Settings"), h("nav.tabs", { "aria-label": "Settings" }, tabs), scroller);
+  return h(
+    ".screen",
+    screenHeader("Settings"),
+    h("nav.tabs", { "aria-label": "Settings" }, tabs),
+    scroller,
+  );
 }

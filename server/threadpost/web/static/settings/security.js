@@ -28,11 +28,22 @@ const EVENTS = {
 };
 
 export default async function security() {
-  const [factor, { items: events }] = await Promise.all([redrawn(secondFactor), api.get("/audit", { limit: 10 })]);
+  const [factor, { items: events }] = await Promise.all([
+    redrawn(secondFactor),
+    api.get("/audit", { limit: 10 }),
+  ]);
   return [
     section("Password", "Changing it signs out every other device.", passwordForm()),
-    section("Second factor", "A code from an app on your phone, asked for with your password.", factor),
-    section("Recent activity", "If any of it was not you, change your password.", entryList(events.map(activity), "Nothing yet.")),
+    section(
+      "Second factor",
+      "A code from an app on your phone, asked for with your password.",
+      factor,
+    ),
+    section(
+      "Recent activity",
+      "If any of it was not you, change your password.",
+      entryList(events.map(activity), "Nothing yet."),
+    ),
   ];
 }
 
@@ -42,10 +53,17 @@ function passwordForm() {
     element.reset();
     toast("Password changed");
   }
-  const fields = [usernameHint(me.address), currentPasswordField("Current password"), newPasswordField("New password", "new_password")];
+  const fields = [
+    usernameHint(me.address),
+    currentPasswordField("Current password"),
+    newPasswordField("New password", "new_password"),
+  ];
   return form({ submit: "Change password", onSubmit }, fields);
 }
 
 function activity({ event, at, ip }) {
-  return { title: EVENTS[event] ?? event, detail: `${dayAndTime(at)} · ${ip ?? "by the operator"}` };
+  return {
+    title: EVENTS[event] ?? event,
+    detail: `${dayAndTime(at)} · ${ip ?? "by the operator"}`,
+  };
 }

@@ -7,10 +7,16 @@ import { checkbox, field, select } from "../ui/forms.js";
 import { entryList, redrawn, secret, section, withPassword } from "./parts.js";
 
 const SCOPES = { read: "Read mail", draft: "Write drafts", send: "Send mail" };
-const LIFETIMES = [[7, "A week"], [30, "30 days"], [90, "90 days"], [365, "A year"]];
+const LIFETIMES = [
+  [7, "A week"],
+  [30, "30 days"],
+  [90, "90 days"],
+  [365, "A year"],
+];
 
 export default async function tokens() {
-  const about = "For scripts and other programs. A token can do only what you allow it, and never changes your account.";
+  const about =
+    "For scripts and other programs. A token can do only what you allow it, and never changes your account.";
   return section("API tokens", about, await redrawn(list));
 }
 
@@ -25,7 +31,9 @@ async function list(redraw) {
 }
 
 function revoke({ id, name }) {
-  return confirm(`Revoke “${name}”?`, "Whatever uses it will stop working at once.", "Revoke", () => api.delete(path`/tokens/${id}`));
+  return confirm(`Revoke “${name}”?`, "Whatever uses it will stop working at once.", "Revoke", () =>
+    api.delete(path`/tokens/${id}`),
+  );
 }
 
 async function create() {
@@ -38,8 +46,18 @@ async function create() {
     "New token",
     { submit: "Create", onSubmit },
     field("Name", "name", { autocomplete: "off", placeholder: "What will use it" }),
-    h(".scopes", { role: "group", "aria-label": "It may" }, Object.entries(SCOPES).map(([name, label]) => checkbox(label, { name, checked: name === "read" }))),
+    h(
+      ".scopes",
+      { role: "group", "aria-label": "It may" },
+      Object.entries(SCOPES).map(([name, label]) =>
+        checkbox(label, { name, checked: name === "read" }),
+      ),
+    ),
     field("Lasts for", "days", { control: select(LIFETIMES, 90) }),
   );
-  if (made) dialog("Your new token", h(".stack", h("p", "Copy it now: it is not shown again."), secret(made.token)));
+  if (made)
+    dialog(
+      "Your new token",
+      h(".stack", h("p", "Copy it now: it is not shown again."), secret(made.token)),
+    );
 }

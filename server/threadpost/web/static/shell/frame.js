@@ -18,10 +18,18 @@ export const shell = () => (built ??= build());
 function build() {
   const outlet = h("main.outlet", { tabindex: -1 });
   const entries = contributions("navigation").map((make) => make());
-  const sidebar = h("nav.sidebar", { "aria-label": "Main" }, brand(), h(".entries", entries), account());
+  const sidebar = h(
+    "nav.sidebar",
+    { "aria-label": "Main" },
+    brand(),
+    h(".entries", entries),
+    account(),
+  );
   const skip = h("button.skip.button", { onclick: () => outlet.focus() }, "Skip to content");
   const frame = h(".frame", skip, sidebar, h(".scrim"), h(".stage", connectionWarning(), outlet));
-  addEventListener("navigated", () => frame.querySelectorAll(".navigation-link").forEach(markIfCurrent));
+  addEventListener("navigated", () =>
+    frame.querySelectorAll(".navigation-link").forEach(markIfCurrent),
+  );
   actAsDrawer(frame, sidebar);
   bindKeys(null, { "?": showShortcuts, z: undoLast });
   for (const start of contributions("start")) start(frame);
@@ -35,20 +43,32 @@ function actAsDrawer(frame, sidebar) {
     sidebar.querySelector("a").focus();
   });
   addEventListener("navigated", close);
-  frame.addEventListener("click", (event) => event.target.closest(".scrim, a, .primary") && close());
+  frame.addEventListener(
+    "click",
+    (event) => event.target.closest(".scrim, a, .primary") && close(),
+  );
   sidebar.addEventListener("keydown", (event) => event.key === "Escape" && close());
 }
 
 function connectionWarning() {
   const warning = h(".offline", { role: "status" });
-  onConnection(null, (isConnected) => fill(warning, !isConnected && "No connection. Trying again…"));
+  onConnection(null, (isConnected) =>
+    fill(warning, !isConnected && "No connection. Trying again…"),
+  );
   return warning;
 }
 
 function account() {
-  const element = h("button.account", { "aria-haspopup": "menu", onclick: () => accountMenu(element) });
+  const element = h("button.account", {
+    "aria-haspopup": "menu",
+    onclick: () => accountMenu(element),
+  });
   function draw() {
-    const names = h("span.grow", h("b.clip", nameOf(me)), me.name && h("span.clip.hint", me.address));
+    const names = h(
+      "span.grow",
+      h("b.clip", nameOf(me)),
+      me.name && h("span.clip.hint", me.address),
+    );
     fill(element, avatar(me), names, icon("more"));
   }
   addEventListener("me-changed", draw);

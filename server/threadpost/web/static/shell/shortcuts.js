@@ -13,8 +13,22 @@ const GROUPS = {
     ";": "Expand all messages",
     "/": "Search",
   },
-  "Go to": { "g i": "Inbox", "g s": "Starred", "g b": "Snoozed", "g t": "Sent", "g d": "Drafts", "g a": "Archive" },
-  Write: { c: "Compose", r: "Reply", f: "Forward", "Ctrl Enter": "Send", "Ctrl K": "Add a link", Esc: "Close, keeping the draft" },
+  "Go to": {
+    "g i": "Inbox",
+    "g s": "Starred",
+    "g b": "Snoozed",
+    "g t": "Sent",
+    "g d": "Drafts",
+    "g a": "Archive",
+  },
+  Write: {
+    c: "Compose",
+    r: "Reply",
+    f: "Forward",
+    "Ctrl Enter": "Send",
+    "Ctrl K": "Add a link",
+    Esc: "Close, keeping the draft",
+  },
   Organize: {
     e: "Archive",
     "#": "Move to Trash",
@@ -28,12 +42,28 @@ const GROUPS = {
     "Shift U": "Mark as unread",
     z: "Undo",
   },
-  Select: { x: "This thread", "* a": "All", "* n": "None", "* r": "Read", "* u": "Unread", "* s": "Starred" },
+  Select: {
+    x: "This thread",
+    "* a": "All",
+    "* n": "None",
+    "* r": "Read",
+    "* u": "Unread",
+    "* s": "Starred",
+  },
 };
 
 export default function showShortcuts() {
   const groups = Object.entries(Object.assign({}, GROUPS, ...contributions("shortcuts")));
-  const line = ([keys, meaning]) => h("", h("dt", meaning), h("dd", keys.split(" ").map((it) => h("kbd", it))));
-  const group = ([title, keys]) => h("section", h("h3", title), h("dl", Object.entries(keys).map(line)));
+  const line = ([keys, meaning]) =>
+    h(
+      "",
+      h("dt", meaning),
+      h(
+        "dd",
+        keys.split(" ").map((it) => h("kbd", it)),
+      ),
+    );
+  const group = ([title, keys]) =>
+    h("section", h("h3", title), h("dl", Object.entries(keys).map(line)));
   dialog("Keyboard shortcuts", h(".shortcuts", groups.map(group))).classList.add("wide");
 }

@@ -10,21 +10,33 @@ import { icon } from "../ui/icons.js";
 const PICTURE = /^image\/(png|jpeg|gif|webp|avif)$/;
 const LARGEST_PREVIEW_BYTES = 15 * 2 ** 20;
 
-const urlOf = async (file) => (await api.post("/tickets", { path: path`/attachments/${file.id}` })).url;
+const urlOf = async (file) =>
+  (await api.post("/tickets", { path: path`/attachments/${file.id}` })).url;
 
 async function download(file) {
   h("a", { href: await urlOf(file), download: file.name }).click();
 }
 
 export function attachments(files) {
-  return files.length > 0 && h("ul.plain-list.attachments", { "aria-label": "Files" }, files.map(attachment));
+  return (
+    files.length > 0 &&
+    h("ul.plain-list.attachments", { "aria-label": "Files" }, files.map(attachment))
+  );
 }
 
 export function attachment(file) {
   const caption = h(".grow", h("bdi.clip", file.name), h("span.hint", fileSize(file.size)));
-  const attributes = { type: "button", title: `Download ${file.name}`, onclick: () => download(file) };
-  const item = h("li.attachment", h("button.line", attributes, icon("file"), caption, icon("download")));
-  if (PICTURE.test(file.media_type) && file.size <= LARGEST_PREVIEW_BYTES) item.prepend(preview(file));
+  const attributes = {
+    type: "button",
+    title: `Download ${file.name}`,
+    onclick: () => download(file),
+  };
+  const item = h(
+    "li.attachment",
+    h("button.line", attributes, icon("file"), caption, icon("download")),
+  );
+  if (PICTURE.test(file.media_type) && file.size <= LARGEST_PREVIEW_BYTES)
+    item.prepend(preview(file));
   return item;
 }
 

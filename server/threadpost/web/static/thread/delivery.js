@@ -28,7 +28,11 @@ export function deliveryStates(delivery) {
     const groups = Map.groupBy(recipients, ({ error }) => state === "failed" && error);
     return [...groups].map(([error, group]) => {
       const reason = error && `: ${REASONS[error] ?? error.replaceAll("_", " ")}`;
-      return h(`p.${look.tone}`, icon(look.icon), h("span", `${look.text} ${listOf(group.map((it) => it.address))}`, reason));
+      return h(
+        `p.${look.tone}`,
+        icon(look.icon),
+        h("span", `${look.text} ${listOf(group.map((it) => it.address))}`, reason),
+      );
     });
   });
 }

@@ -15,8 +15,15 @@ export function htmlBody({ body_html: html, sender }, signal) {
   // A writer who chose colours chose them for white paper.
   const isColoured = /style="[^"]{0,200}color/i.test(html);
   const scheme = isColoured ? "light" : document.documentElement.dataset.theme;
-  const attributes = { sandbox: SANDBOX, title: `Message from ${sender.address}`, referrerpolicy: "no-referrer" };
-  const frame = h(`iframe.html-body${isColoured ? ".paper" : ""}`, { ...attributes, onload: () => adopt(frame, signal) });
+  const attributes = {
+    sandbox: SANDBOX,
+    title: `Message from ${sender.address}`,
+    referrerpolicy: "no-referrer",
+  };
+  const frame = h(`iframe.html-body${isColoured ? ".paper" : ""}`, {
+    ...attributes,
+    onload: () => adopt(frame, signal),
+  });
   frame.srcdoc = inert(
     `<!doctype html><html data-theme="${scheme}"><meta http-equiv="Content-Security-Policy" content="${POLICY}">` +
       `<link rel="stylesheet" href="${STYLESHEET}"><body dir="auto">${html}`,
@@ -27,7 +34,8 @@ export function htmlBody({ body_html: html, sender }, signal) {
 function adopt(frame, signal) {
   const inside = frame.contentDocument;
   if (!inside?.body) return;
-  for (const link of inside.links) Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
+  for (const link of inside.links)
+    Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
   inside.addEventListener("keydown", handleKey);
   const fit = () => (frame.style.height = `${inside.documentElement.offsetHeight}px`);
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));

@@ -12,7 +12,10 @@ export default function messageMenu(anchor, message) {
     { label: `Block ${address}`, icon: "block", run: () => block(address) },
   ];
   const sendOn = async () => forward(await api.get(path`/threads/${message.thread_id}`), message);
-  menu(anchor, "Message options", [{ label: "Forward", icon: "forward", run: sendOn }, ...(isMine(address) ? [] : others)]);
+  menu(anchor, "Message options", [
+    { label: "Forward", icon: "forward", run: sendOn },
+    ...(isMine(address) ? [] : others),
+  ]);
 }
 
 async function block(sender) {

@@ -12,7 +12,12 @@ import { textBody } from "./text-body.js";
 export function messageCard(message, isOpen, signal) {
   const delivery = h(".delivery");
   const content = h(".message-content");
-  const element = h("details.message", { open: isOpen, ontoggle: build }, summary(message), content);
+  const element = h(
+    "details.message",
+    { open: isOpen, ontoggle: build },
+    summary(message),
+    content,
+  );
   let drawn;
 
   function build() {
@@ -25,7 +30,10 @@ export function messageCard(message, isOpen, signal) {
     if (states === drawn) return;
     drawn = states;
     refill(delivery, deliveryStates(latest.delivery));
-    element.classList.toggle("undelivered", latest.delivery.some((it) => it.state === "failed"));
+    element.classList.toggle(
+      "undelivered",
+      latest.delivery.some((it) => it.state === "failed"),
+    );
   }
   if (isOpen) build();
   return { element, update };
@@ -47,6 +55,7 @@ function summary({ sender, sent_at: at, body, attachments: files }) {
 }
 
 function options(message) {
-  const onclick = async ({ currentTarget }) => (await import("./message-menu.js")).default(currentTarget, message);
+  const onclick = async ({ currentTarget }) =>
+    (await import("./message-menu.js")).default(currentTarget, message);
   return iconButton("more", "Message options", { "aria-haspopup": "menu", onclick });
 }

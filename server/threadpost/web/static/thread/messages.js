@@ -29,9 +29,17 @@ export class MessageList {
       this.#cards.get(message.id).update?.(message);
     }
     // A new message pushes the oldest out of the pages. It stays on the screen, where it was.
-    const fetched = this.pages.items.toReversed().map((message) => this.#cards.get(message.id).element);
-    const pushedOut = [...this.element.children].filter((it) => it !== this.#earlier && !fetched.includes(it));
-    arrange(this.element, [...(this.pages.hasMore ? [this.#earlier] : []), ...pushedOut, ...fetched]);
+    const fetched = this.pages.items
+      .toReversed()
+      .map((message) => this.#cards.get(message.id).element);
+    const pushedOut = [...this.element.children].filter(
+      (it) => it !== this.#earlier && !fetched.includes(it),
+    );
+    arrange(this.element, [
+      ...(this.pages.hasMore ? [this.#earlier] : []),
+      ...pushedOut,
+      ...fetched,
+    ]);
   }
 
   #card(message) {

@@ -17,5 +17,10 @@ export function noticeLine({ sender, change, body, sent_at: at }) {
   ].filter(Boolean);
   const text = sentences.map((it) => it.replace(/^you /, "You ")).join(". ") || body;
   const time = h("time", { datetime: at, title: fullTime(at) }, shortTimeWithHour(at));
-  return h("p.notice", icon(added.length > 0 ? "invite" : left.length > 0 ? "leave" : "people"), h("span.grow", text), time);
+  return h(
+    "p.notice",
+    icon(added.length > 0 ? "invite" : left.length > 0 ? "leave" : "people"),
+    h("span.grow", text),
+    time,
+  );
 }

@@ -5,7 +5,7 @@ import { loadPart } from "../core/features.js";
 import { bindKeys } from "../core/keys.js";
 import { refreshOn } from "../core/live.js";
 import { isMine } from "../core/session.js";
-import { compose } from "../compose/feature.js";
+import { compose, REPLY_BOX } from "../compose/feature.js";
 import { recall } from "../compose/safety-net.js";
 import { subjectOf } from "../mail/row.js";
 import { button } from "../ui/buttons.js";
@@ -14,16 +14,13 @@ import { dayAndTime, fullTime } from "../ui/format.js";
 import { note } from "../ui/states.js";
 import { textBody } from "./text-body.js";
 
-const REPLY_BOX = { load: () => import("../compose/reply-box.js"), styles: ["compose/compose.css"] };
-
 export function replyArea(threadId, latestMessage, signal) {
   const [waiting, prompt, box] = [h(".waiting"), h(""), h("")];
   let [thread, drafts, isWriting] = [null, null, false];
 
   async function write(saved, { focus = true } = {}) {
+    const replyBox = await loadPart(REPLY_BOX);
     if (!isWriting) {
-      isWriting = true;
-      const replyBox = await loadPart(REPLY_BOX).finally(() => (isWriting = false));
       isWriting = true;
       fill(box, replyBox({ thread_id: threadId, ...saved }, stopWriting));
       prompt.hidden = true;
@@ -33,16 +30,23 @@ export function replyArea(threadId, latestMessage, signal) {
 
   function stopWriting() {
     [isWriting, prompt.hidden] = [false, false];
+    drafts = drafts?.filter((draft) => draft.send_at) ?? []; // the one just closed may be sent by now
+    refresh();
+    drawPrompt();
     fill(box);
     prompt.querySelector("button")?.focus();
   }
 
   const unsent = () => drafts?.find((draft) => !draft.send_at);
-  const reply = () => (thread?.imported ? answerImported(thread, latestMessage()) : thread?.can_reply && write(unsent()));
+  const reply = () =>
+    thread?.imported
+      ? answerImported(thread, latestMessage())
+      : thread?.can_reply && write(unsent());
   const sendOn = () => latestMessage() && forward(thread, latestMessage());
 
   function drawPrompt() {
-    if (thread) refill(prompt, invitation(thread, unsent() ? "Continue your draft" : "Reply", reply, sendOn));
+    if (thread)
+      refill(prompt, invitation(thread, unsent() ? "Continue your draft" : "Reply", reply, sendOn));
   }
 
   async function refreshDrafts() {
@@ -64,7 +68,8 @@ export function replyArea(threadId, latestMessage, signal) {
     drawPrompt();
   }
 
-  refreshOn(signal, ({ type }) => type.startsWith("draft."), refreshDrafts)();
+  const refresh = refreshOn(signal, ({ type }) => type.startsWith("draft."), refreshDrafts);
+  refresh();
   bindKeys(signal, { r: reply, a: reply, f: sendOn });
   addEventListener("edit-draft", takeBack, { signal });
   return { element: h(".reply", waiting, prompt, box), follow };
@@ -74,10 +79,19 @@ function invitation(thread, replyLabel, reply, sendOn) {
   const isOut = !thread.can_reply && !thread.imported;
   return h(
     ".stack",
-    isOut && note("info", "You have left this thread. To write on it again, ask one of its members to invite you."),
+    isOut &&
+      note(
+        "info",
+        "You have left this thread. To write on it again, ask one of its members to invite you.",
+      ),
     h(
       ".actions",
-      !isOut && button(thread.imported ? "Reply in a new thread" : replyLabel, { icon: "reply", "data-key": "reply", onclick: reply }),
+      !isOut &&
+        button(thread.imported ? "Reply in a new thread" : replyLabel, {
+          icon: "reply",
+          "data-key": "reply",
+          onclick: reply,
+        }),
       button("Forward", { icon: "forward", onclick: sendOn }),
     ),
   );
@@ -86,8 +100,15 @@ function invitation(thread, replyLabel, reply, sendOn) {
 function waitingReply(draft) {
   const isImminent = new Date(draft.send_at) - new Date(draft.updated_at) <= 60_000;
   const onclick = async () => (await import("../compose/send.js")).takeBack(draft);
-  const status = h("span.grow.hint", isImminent ? "Sending…" : `Will be sent ${dayAndTime(draft.send_at)}`);
-  return h(".waiting-reply", h(".line", status, button("Cancel and edit", { kind: "quiet", onclick })), textBody(draft.body));
+  const status = h(
+    "span.grow.hint",
+    isImminent ? "Sending…" : `Will be sent ${dayAndTime(draft.send_at)}`,
+  );
+  return h(
+    ".waiting-reply",
+    h(".line", status, button("Cancel and edit", { kind: "quiet", onclick })),
+    textBody(draft.body),
+  );
 }
 
 function quoted({ sender, sent_at: at, body }) {
@@ -96,10 +117,18 @@ function quoted({ sender, sent_at: at, body }) {
 }
 
 export function forward(thread, message) {
-  return compose({ subject: `Fwd: ${subjectOf(thread)}`, body: quoted(message), attachments: message.attachments });
+  return compose({
+    subject: `Fwd: ${subjectOf(thread)}`,
+    body: quoted(message),
+    attachments: message.attachments,
+  });
 }
 
 function answerImported(thread, message) {
   const people = new Set([message.sender, ...thread.members].map((person) => person.address));
-  return compose({ to: [...people].filter((address) => !isMine(address)), subject: thread.subject, body: quoted(message) });
+  return compose({
+    to: [...people].filter((address) => !isMine(address)),
+    subject: thread.subject,
+    body: quoted(message),
+  });
 }

@@ -34,7 +34,11 @@ export default async function showThread(reader, id, view, signal) {
     thread = latest;
     setTitle(subjectOf(thread));
     refill(bar, toolbar(thread, view));
-    refill(heading, h("h2.grow", { dir: "auto" }, subjectOf(thread), " ", tags(thread)), starButton(thread));
+    refill(
+      heading,
+      h("h2.grow", { dir: "auto" }, subjectOf(thread), " ", tags(thread)),
+      starButton(thread),
+    );
     refill(members, membersPanel(thread));
     reply.follow(thread);
   }
@@ -42,9 +46,15 @@ export default async function showThread(reader, id, view, signal) {
   function markRead() {
     if (document.hidden || !thread || messages.lastArrival <= readThrough) return;
     readThrough = messages.lastArrival;
-    if (!thread.unread) return;
+    if (!thread.unread && !pages.items.some((message) => message.unread)) return;
     announce([{ ...thread, unread: false }]);
-    api.patch(route, { read_through: readThrough }).catch(() => (readThrough = 0));
+    reportRead().catch(() => (readThrough = 0));
+  }
+
+  async function reportRead() {
+    const { unread } = await api.patch(route, { read_through: readThrough });
+    // An old message that arrived late may lie in the part that is not fetched.
+    if (unread && pages.hasMore && !signal.aborted) await api.patch(route, { unread: false });
   }
 
   async function refresh() {
@@ -72,7 +82,12 @@ export default async function showThread(reader, id, view, signal) {
     const latest = threads.find((it) => it.id === id);
     if (latest && thread) isPutAway(thread, latest, view) ? close() : draw(latest);
   });
-  bindKeys(signal, { u: close, n: () => messages.step(1), p: () => messages.step(-1), ";": () => messages.expandAll() });
+  bindKeys(signal, {
+    u: close,
+    n: () => messages.step(1),
+    p: () => messages.step(-1),
+    ";": () => messages.expandAll(),
+  });
   document.addEventListener("visibilitychange", markRead, { signal });
   refreshOn(signal, (item) => item.thread_id === id && !item.type.startsWith("draft."), refresh);
   await refresh();
@@ -87,12 +102,16 @@ function isPutAway(before, after, view) {
 
 function toolbar(thread, view) {
   const leave = { label: "Leave thread…", icon: "leave", run: () => confirmLeaving(thread) };
-  const back = iconButton("back", `Back to ${view.title}`, { shortcut: "U", href: `#${view.route}` });
+  const back = iconButton("back", `Back to ${view.title}`, {
+    shortcut: "U",
+    href: `#${view.route}`,
+  });
   return [
     h(".back", back),
     commandButtons([thread], thread.can_reply ? ["-", leave] : []),
     h(".grow"),
-    thread.can_reply && button("Invite", { kind: "quiet", icon: "invite", onclick: () => invite(thread) }),
+    thread.can_reply &&
+      button("Invite", { kind: "quiet", icon: "invite", onclick: () => invite(thread) }),
   ];
 }
 
@@ -107,5 +126,10 @@ function tags({ labels, muted, imported, snoozed_until: until }) {
 
 function missing(view) {
   const text = "It may have been deleted, or the link may be for another account.";
-  return empty("search", "This thread is not here", text, button(`Back to ${view.title}`, { href: `#${view.route}` }));
+  return empty(
+    "search",
+    "This thread is not here",
+    text,
+    button(`Back to ${view.title}`, { href: `#${view.route}` }),
+  );
 }

@@ -4,7 +4,12 @@ import { icon } from "./icons.js";
 /** `kind` is "primary", "danger" or "quiet". With `href` it is a link that looks the same. */
 export function button(label, { kind = "plain", icon: name, ...attributes } = {}) {
   const [tag, type] = attributes.href ? ["a", null] : ["button", "button"];
-  return h(`${tag}.button.${kind}`, { type, "data-key": label, ...attributes }, name && icon(name), label);
+  return h(
+    `${tag}.button.${kind}`,
+    { type, "data-key": label, ...attributes },
+    name && icon(name),
+    label,
+  );
 }
 
 /** `shortcut` only joins the tooltip; bind it with `bindKeys`. */

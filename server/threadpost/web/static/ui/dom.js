@@ -21,7 +21,8 @@ export function setAttributes(element, attributes) {
     if (name.startsWith("on")) element.addEventListener(name.slice(2), value);
     else if (name === "value") element.value = value ?? "";
     else if (value == null) element.removeAttribute(name);
-    else if (typeof value !== "boolean" || name.startsWith("aria-")) element.setAttribute(name, value);
+    else if (typeof value !== "boolean" || name.startsWith("aria-"))
+      element.setAttribute(name, value);
     else element.toggleAttribute(name, value);
   }
   return element;

@@ -11,7 +11,12 @@ export function field(label, name, { hint, control, ...attributes } = {}) {
   control.id = id;
   control.name = name;
   if (hint) control.setAttribute("aria-describedby", hintId);
-  return h(".field", h("label", { for: id }, label), control, hint && h("p.hint", { id: hintId }, hint));
+  return h(
+    ".field",
+    h("label", { for: id }, label),
+    control,
+    hint && h("p.hint", { id: hintId }, hint),
+  );
 }
 
 export function newPasswordField(label = "New password", name = "password", attributes = {}) {

@@ -22,7 +22,13 @@ export function screenHeader(title, ...actions) {
 
 export function navigationLink({ route, icon: name, label, count = 0 }) {
   const attributes = { href: `#${route}`, "data-key": route };
-  const link = h("a.navigation-link", attributes, icon(name), h("span.grow.clip", label), h("span.count"));
+  const link = h(
+    "a.navigation-link",
+    attributes,
+    icon(name),
+    h("span.grow.clip", label),
+    h("span.count"),
+  );
   setCount(link, count);
   markIfCurrent(link);
   return link;

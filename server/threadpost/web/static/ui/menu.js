@@ -24,7 +24,9 @@ export function menu(anchor, label, items) {
     panel.hidePopover();
     before.focus();
   }
-  const entries = items.filter(Boolean).map((item) => (item === "-" ? h("hr") : entry(item, close)));
+  const entries = items
+    .filter(Boolean)
+    .map((item) => (item === "-" ? h("hr") : entry(item, close)));
   const onkeydown = (event) => steer(event, [...panel.querySelectorAll("button")], close);
   const panel = popover(anchor, ".menu", { role: "menu", "aria-label": label, onkeydown }, entries);
   panel.querySelector("button").focus();

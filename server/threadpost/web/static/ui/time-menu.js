@@ -30,9 +30,17 @@ export function timeMenu(anchor, title, onPick, extras = []) {
   function askForTime() {
     const limits = { min: localInputValue(new Date()), value: localInputValue(at(1, 8)) };
     const onSubmit = ({ time }) => onPick(new Date(time).toISOString());
-    ask(title, { submit: "Set time", onSubmit }, field("Date and time", "time", { type: "datetime-local", ...limits }));
+    ask(
+      title,
+      { submit: "Set time", onSubmit },
+      field("Date and time", "time", { type: "datetime-local", ...limits }),
+    );
   }
-  const item = ([label, time]) => ({ label, detail: dayAndTime(time), run: () => onPick(time.toISOString()) });
+  const item = ([label, time]) => ({
+    label,
+    detail: dayAndTime(time),
+    run: () => onPick(time.toISOString()),
+  });
   const custom = { label: "Pick a date and time…", icon: "calendar", run: askForTime };
   menu(anchor, title, [...usualTimes().map(item), "-", custom, ...extras]);
 }

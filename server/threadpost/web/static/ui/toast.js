@@ -8,7 +8,10 @@ let undoShown = null;
  * One line at the foot of the window, in place of the last. `undo` adds a button, and the z key.
  * A minor one is dropped rather than take away a chance to undo.
  */
-export function toast(text, { undo = null, seconds = undo ? 8 : 5, isError = false, isMinor = false } = {}) {
+export function toast(
+  text,
+  { undo = null, seconds = undo ? 8 : 5, isError = false, isMinor = false } = {},
+) {
   if (isMinor && undoShown) return;
   clearTimeout(timer);
   undoShown = undo;
@@ -23,7 +26,8 @@ export function toast(text, { undo = null, seconds = undo ? 8 : 5, isError = fal
 }
 
 export function toastError(error) {
-  const text = error?.name === "ApiError" ? error.message : "Something went wrong. Reload the page.";
+  const text =
+    error?.name === "ApiError" ? error.message : "Something went wrong. Reload the page.";
   toast(text, { seconds: 10, isError: true });
 }
 
