@@ -3,7 +3,7 @@ import { bindKeys } from "../core/keys.js";
 import { button } from "../ui/buttons.js";
 import { recall } from "./safety-net.js";
 
-const styles = ["compose/compose.css"];
+const styles = ["compose/compose.css", "compose/recipients.css"];
 const PANEL = { load: () => import("./panel.js"), styles };
 export const REPLY_BOX = { load: () => import("./reply-box.js"), styles };
 
@@ -30,7 +30,9 @@ function start(frame) {
 
 export default {
   order: 0,
-  screens: [{ path: "/drafts", load: () => import("./drafts-screen.js"), styles }],
+  screens: [
+    { path: "/drafts", load: () => import("./drafts-screen.js"), styles: ["compose/drafts.css"] },
+  ],
   navigation: [composeButton],
   start: [start],
 };

@@ -38,22 +38,35 @@ const WHAT_TO_DO = {
     "Open Settings",
     "/settings/notifications",
   ],
+  invitation: [
+    "If mail is still waiting for you, you can have a new invitation. If you set a password, sign in.",
+    "Get a new invitation",
+    "/invitations",
+  ],
+  "opt-out": [
+    "Every invitation has this link at its foot.",
+    "Get a new invitation",
+    "/invitations",
+  ],
+  "waiting-mail": [
+    "The copy is kept for 90 days. Your conversations are in the account that you moved them to.",
+  ],
 };
 
 function explain(error) {
   const [icon, title, reason] = WHAT_HAPPENED[error.code];
-  const [advice, label, route] = WHAT_TO_DO[location.hash.split("/")[1]];
+  const [advice, label, route] = WHAT_TO_DO[location.hash.split("/")[1]] ?? [""];
   const remedy = label && button(label, { kind: "primary", href: `#${route}` });
   return outcome(icon, title, `${reason} ${advice}`, remedy, button("Sign in", { href: "#/" }));
 }
 
 /** A screen that shows `render(link)` for a good link, and otherwise says what is wrong with it. */
-export function linkPage(render) {
+export function linkPage(render, inspect = "/links/inspect") {
   return async ({ params }) => {
     // A mail reader may take the full stop or bracket after a link for a part of it.
     const token = params.token.replace(/\W+$/, "").slice(0, 200);
     try {
-      return render({ ...(await api.post("/links/inspect", { token })), token });
+      return render({ ...(await api.post(inspect, { token })), token });
     } catch (error) {
       if (error.code in WHAT_HAPPENED) return explain(error);
       throw error;

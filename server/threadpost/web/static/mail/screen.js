@@ -13,7 +13,10 @@ import { ThreadList } from "./list.js";
 import { searchBox } from "./search-box.js";
 import { viewFor } from "./views.js";
 
-const THREAD_VIEW = { load: () => import("../thread/view.js"), styles: ["thread/thread.css"] };
+const THREAD_VIEW = {
+  load: () => import("../thread/view.js"),
+  styles: ["thread/thread.css", "thread/members.css", "thread/attachments.css"],
+};
 
 export default function mailScreen({ params, signal, onDetail }) {
   const view = viewFor(params);

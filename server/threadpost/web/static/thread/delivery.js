@@ -8,7 +8,7 @@ const STATES = {
   failed: { tone: "bad", icon: "alert", text: "Not delivered to" },
   delayed: { tone: "warning", icon: "clock", text: "Delayed, and still trying, to" },
   queued: { tone: "plain", icon: "clock", text: "On its way to" },
-  invited: { tone: "plain", icon: "mail", text: "Waiting to be claimed: invited" },
+  invited: { tone: "plain", icon: "mail", text: "Invitation emailed to" },
   delivered: { tone: "plain", icon: "check", text: "Delivered to" },
 };
 

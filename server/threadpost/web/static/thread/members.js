@@ -13,7 +13,7 @@ import { toast } from "../ui/toast.js";
 
 const RECIPIENTS = {
   load: () => import("../compose/recipients.js"),
-  styles: ["compose/compose.css"],
+  styles: ["compose/recipients.css"],
 };
 const MOST_NAMED = 4;
 

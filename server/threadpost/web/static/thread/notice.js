@@ -9,8 +9,10 @@ export function noticeLine({ sender, change, body, sent_at: at }) {
   const who = (address) => (isMine(address) ? "you" : address);
   const everyone = (addresses) => listOf(addresses.map(who));
   const { added = [], left = [], refused = [], moved = [] } = change ?? {};
+  const invited = added.filter((address) => address !== sender.address);
   const sentences = [
-    added.length > 0 && `${who(sender.address)} invited ${everyone(added)}`,
+    added.includes(sender.address) && `${who(sender.address)} joined`,
+    invited.length > 0 && `${who(sender.address)} invited ${everyone(invited)}`,
     left.length > 0 && `${everyone(left)} left`,
     refused.length > 0 && `${everyone(refused)} could not be added`,
     ...moved.map(({ from, to }) => `${from} is now ${to}`),
