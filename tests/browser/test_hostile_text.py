@@ -27,7 +27,7 @@ def open_and_check(hers, subject):
     hers.link(subject).click()
     frame = hers.page.frame_locator(".html-body")
     expect(frame.get_by_text("Harmless words")).to_be_visible()
-    frame.get_by_text("Press here").dispatch_event("click")
+    frame.get_by_text("Press here").click()
     hers.button("Reply").click()  # which nothing covers
     expect(hers.field("Message")).to_be_focused()
     assert hers.page.evaluate("window.pwned") is None

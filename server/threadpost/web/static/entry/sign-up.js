@@ -22,7 +22,7 @@ export default async function signUp() {
     replaceCard(element, outcome("mail", "Check your email", text));
   }
   const realHint =
-    "Where you get ordinary email today. It is used to confirm that you are you, and never shown to others.";
+    "Where you get ordinary email today. We will send a link there, now and whenever you forget your password.";
   return card(
     "Create an account",
     form(
