@@ -1,6 +1,7 @@
 // The form for a draft, shared by the panel and the reply box. A failure leaves it as it was.
 
 import { button, iconButton } from "../ui/buttons.js";
+import { confirm } from "../ui/dialog.js";
 import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/states.js";
 import { timeMenu } from "../ui/time-menu.js";
@@ -33,7 +34,7 @@ export function composer(draft, { header, recipients, placeholder, onClose }) {
     attachButton(draft),
     editor.tools,
     status,
-    iconButton("trash", "Discard draft", { onclick: () => attempt(discard) }),
+    iconButton("trash", "Discard draft", { onclick: discard }),
   );
   const element = h(
     ".composer",
@@ -72,10 +73,12 @@ export function composer(draft, { header, recipients, placeholder, onClose }) {
     });
   }
 
+  /** Text can be brought back, but the server erases a discarded draft's files. */
   async function discard() {
-    const undo = !draft.isEmpty && (async () => editDraft(await draft.restore()));
-    await draft.discard();
-    if (undo) toast("Draft discarded", { undo });
+    const hasFiles = draft.fields.attachments.length > 0;
+    if (hasFiles && !(await confirm("Discard this draft?", "Its text and files will be erased.", "Discard"))) return;
+    const undo = !hasFiles && !draft.isEmpty && (async () => editDraft(await draft.restore()));
+    if ((await attempt(() => draft.discard())) && undo) toast("Draft discarded", { undo });
   }
 
   const putAway = () => attempt(() => draft.putAway());
