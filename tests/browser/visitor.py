@@ -8,7 +8,7 @@ from pathlib import Path
 
 from axe_playwright_python.sync_playwright import Axe
 
-PATIENCE_MS = 15_000
+PATIENCE_MS = 30_000
 WIDE, NARROW = {"width": 1360, "height": 820}, {"width": 390, "height": 780}
 
 

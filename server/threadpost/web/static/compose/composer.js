@@ -76,7 +76,11 @@ export function composer(draft, { header, recipients, placeholder, onClose }) {
   /** Text can be brought back, but the server erases a discarded draft's files. */
   async function discard() {
     const hasFiles = draft.fields.attachments.length > 0;
-    if (hasFiles && !(await confirm("Discard this draft?", "Its text and files will be erased.", "Discard"))) return;
+    if (
+      hasFiles &&
+      !(await confirm("Discard this draft?", "Its text and files will be erased.", "Discard"))
+    )
+      return;
     const undo = !hasFiles && !draft.isEmpty && (async () => editDraft(await draft.restore()));
     if ((await attempt(() => draft.discard())) && undo) toast("Draft discarded", { undo });
   }

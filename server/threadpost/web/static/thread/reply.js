@@ -44,9 +44,13 @@ export function replyArea(threadId, latestMessage, signal) {
       : thread?.can_reply && write(unsent());
   const sendOn = () => latestMessage() && forward(thread, latestMessage());
 
+  /** Only when it would differ: a click is lost if its button is replaced half-way. */
   function drawPrompt() {
-    if (thread)
-      refill(prompt, invitation(thread, unsent() ? "Continue your draft" : "Reply", reply, sendOn));
+    const label = unsent() ? "Continue your draft" : "Reply";
+    const state = `${thread?.can_reply} ${label}`;
+    if (!thread || state === prompt.dataset.state) return;
+    prompt.dataset.state = state;
+    refill(prompt, invitation(thread, label, reply, sendOn));
   }
 
   async function refreshDrafts() {

@@ -31,6 +31,7 @@ export default async function showThread(reader, id, view, signal) {
   let [thread, readThrough] = [null, 0];
 
   function draw(latest) {
+    if (JSON.stringify(latest) === JSON.stringify(thread)) return;
     thread = latest;
     setTitle(subjectOf(thread));
     refill(bar, toolbar(thread, view));
