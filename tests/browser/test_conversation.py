@@ -16,7 +16,7 @@ def test_writing_replying_inviting_searching_and_leaving(visit, alice, ann, bob,
     hers.field("To").fill("Bob <BOB@b.test>")
     hers.field("Subject").fill("Harbour permit")
     hers.field("Message").fill("The berth is ours from Friday.")
-    expect(hers.page.get_by_role("img", name="On a Threadpost Domain")).to_be_visible()
+    expect(hers.page.get_by_role("img", name="On Threadpost")).to_be_visible()
     hers.check_screen("compose")
     hers.button("Send").click()
 

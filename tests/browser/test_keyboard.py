@@ -50,7 +50,7 @@ def test_writing_with_a_completed_address_and_formatting(visit, alice, bob):
     hers.press("c")
     expect(hers.field("To")).to_be_focused()
     hers.type("bo")
-    expect(hers.page.get_by_role("option")).to_contain_text("On a Threadpost Domain")
+    expect(hers.page.get_by_role("option")).to_contain_text("On Threadpost")
     hers.check_screen("completion")
     hers.press("Enter", "Tab")
     hers.type("By keys")

@@ -4,7 +4,7 @@ import { api, path } from "../core/api.js";
 
 export const REACH = {
   local: { tone: "good", icon: "check", text: "On your Domain" },
-  federated: { tone: "good", icon: "check", text: "On a Threadpost Domain" },
+  federated: { tone: "good", icon: "check", text: "On Threadpost" },
   by_invitation: {
     tone: "warning",
     icon: "mail",

@@ -8,7 +8,7 @@ const STATES = {
   failed: { tone: "bad", icon: "alert", text: "Not delivered to" },
   delayed: { tone: "warning", icon: "clock", text: "Delayed, and still trying, to" },
   queued: { tone: "plain", icon: "clock", text: "On its way to" },
-  invited: { tone: "plain", icon: "mail", text: "Invitation emailed to" },
+  invited: { tone: "plain", icon: "mail", text: "Invitation emailed. The message waits at" },
   delivered: { tone: "plain", icon: "check", text: "Delivered to" },
 };
 
@@ -19,6 +19,7 @@ const REASONS = {
   peer_not_allowed: "that Domain is not allowed to exchange mail with yours",
   too_large: "it is larger than that Domain accepts",
   timed_out: "that Domain has not answered",
+  opted_out: "they have asked to get no invitations",
   dropped: "your Domain’s operator removed it from the queue",
 };
 

@@ -8,7 +8,12 @@ import { icon } from "../ui/icons.js";
 export function noticeLine({ sender, change, body, sent_at: at }) {
   const who = (address) => (isMine(address) ? "you" : address);
   const everyone = (addresses) => listOf(addresses.map(who));
-  const { added = [], left = [], refused = [], moved = [] } = change ?? {};
+  const { moved = [] } = change ?? {};
+  const isHalfOfAMove = (address) =>
+    moved.some(({ from, to }) => address === from || address === to);
+  const [added, left, refused] = ["added", "left", "refused"].map((kind) =>
+    (change?.[kind] ?? []).filter((it) => !isHalfOfAMove(it)),
+  );
   const invited = added.filter((address) => address !== sender.address);
   const sentences = [
     added.includes(sender.address) && `${who(sender.address)} joined`,

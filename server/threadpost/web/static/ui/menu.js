@@ -9,12 +9,17 @@ export function popover(anchor, selector, attributes, ...content) {
   const panel = h(`${selector}.popover`, { popover: "auto", ontoggle, ...attributes }, content);
   (anchor.closest("dialog") ?? document.getElementById("app")).append(panel);
   panel.showPopover();
+  place(panel, anchor);
+  return panel;
+}
+
+function place(panel, anchor) {
+  addEventListener("resize", () => panel.isConnected && place(panel, anchor), { once: true });
   const [box, { offsetWidth, offsetHeight }] = [anchor.getBoundingClientRect(), panel];
   const fitsBelow = box.bottom + offsetHeight + MARGIN < innerHeight;
   const top = fitsBelow ? box.bottom + 4 : box.top - offsetHeight - 4;
   panel.style.top = `${Math.max(MARGIN, top)}px`;
   panel.style.left = `${Math.max(MARGIN, Math.min(box.left, innerWidth - offsetWidth - MARGIN))}px`;
-  return panel;
 }
 
 /** Items are {label, run, icon?, detail?, checked?}; "-" is a rule, and false is skipped. */
