@@ -11,9 +11,6 @@ ROOT = Path(__file__).parents[2]
 # A heading, or a bold number that opens a paragraph or a list item.
 SECTION = re.compile(r"^(?:#+ (\d[\d.]*?)\.? .*|(?:- )?\*\*(\d[\d.]*\d)\b)", re.MULTILINE)
 
-# Chapters whose stories are not all written. Their gaps are reported as expected failures.
-UNFINISHED_CHAPTERS = set()
-
 
 def sections(document):
     """The numbers of those with text of their own, not only sections beneath them."""
@@ -35,10 +32,6 @@ CITATIONS = list(citations())
 PROVEN = {section for section, tags in CITATIONS if tags.isdisjoint({"wip", "live"})}
 
 
-def chapter_of(section):
-    return section.partition(".")[0]
-
-
 def test_sections_are_found_in_each_form_that_the_document_uses():
     document = "## 4. A\n### 4.1 B\nText\n**4.1.1** Text\n## 7. C\nText\n- **7.2 D.** Text 8.1"
     assert sections(document) == ["4.1", "4.1.1", "7", "7.2"]
@@ -46,14 +39,7 @@ def test_sections_are_found_in_each_form_that_the_document_uses():
 
 @pytest.mark.parametrize("section", SECTIONS)
 def test_each_section_has_a_story_that_runs(section):
-    if section not in PROVEN and chapter_of(section) in UNFINISHED_CHAPTERS:
-        pytest.xfail("Its chapter's stories are not all written.")
     assert section in PROVEN, f"No story outside @wip and @live is tagged @rfc-{section}."
-
-
-def test_a_chapter_is_listed_as_unfinished_only_while_it_is():
-    unfinished = {chapter_of(section) for section in SECTIONS if section not in PROVEN}
-    assert not UNFINISHED_CHAPTERS - unfinished, "Take these out of UNFINISHED_CHAPTERS."
 
 
 def test_stories_cite_only_sections_that_exist():
