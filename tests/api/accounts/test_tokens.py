@@ -11,7 +11,8 @@ SECURITY = ("/sessions", "/tokens", "/audit", "/me/")
 CHANGES = {
     "read": "POST /tickets",
     "draft": r"POST /uploads|\w+ /drafts(/\{\w+\})?",
-    "send": r"POST /(uploads|threads|meetings|(threads|chats)/\{\w+\}/messages|drafts/\{\w+\}/send)",
+    "send": r"POST /(uploads|threads|meetings|drafts/\{\w+\}/send)"
+    r"|POST /(threads|chats)/\{\w+\}/messages",
 }
 
 
