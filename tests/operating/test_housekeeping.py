@@ -9,9 +9,12 @@ from threadpost_worker.housekeeping import _LIFETIMES
 
 LASTING = {
     "one for each account, or a few": "accounts addresses feeds folder_counts second_factors "
-    "notifications mailboxes",
+    "notifications mailboxes calendar_feeds",
     "mail, until people delete it": "threads messages views deliveries files blobs imported_ids "
     "search_entries shelves",
+    "chats, with a mark for each reader": "direct_chats chat_marks chat_failures",
+    "meetings, while someone holds them": "meetings meeting_revisions meeting_answers "
+    "meeting_seats",
     "what people save": "blocks contacts labels drafts opt_outs",
     "one for each Domain that answered": "peers",
     "the operator's doing": "blocked_peers own_keys milestones",
