@@ -1,0 +1,98 @@
+// Where a chat message is written. What is typed outlives a failed send, a reload and other chats.
+
+import { acceptFiles, attachButton, fileList } from "../compose/files.js";
+import { Upload } from "../compose/upload.js";
+import { api, newKey } from "../core/api.js";
+import { me } from "../core/session.js";
+import { iconButton } from "../ui/buttons.js";
+import { fill, h } from "../ui/dom.js";
+import { note } from "../ui/states.js";
+
+/** The files of the next message, in the shape that compose/files.js draws. */
+class Tray extends EventTarget {
+  fields = { attachments: [] };
+  uploads = [];
+
+  attach(file) {
+    const upload = new Upload(file, () => this.dispatchEvent(new Event("files")));
+    upload.onDone = (attachment) => {
+      this.fields.attachments.push(attachment);
+      this.uploads = this.uploads.filter((it) => it !== upload);
+    };
+    this.uploads.push(upload);
+    upload.start();
+  }
+
+  detach(file) {
+    file.cancel?.();
+    this.uploads = this.uploads.filter((it) => it !== file);
+    this.fields.attachments = this.fields.attachments.filter((it) => it !== file);
+    this.dispatchEvent(new Event("files"));
+  }
+
+  /** Those that are uploaded, once all are. */
+  async ready() {
+    await Promise.all(this.uploads.map((upload) => upload.settled));
+    if (this.uploads.length > 0) throw new Error("A file did not upload. Try again, or remove it.");
+    return [...this.fields.attachments];
+  }
+}
+
+export function messageBox(route, signal, pane, onSent) {
+  const [tray, problem] = [new Tray(), h(".problem", { role: "alert" })];
+  const storedAs = `threadpost.chat ${me.address} ${route}`;
+  const naming = { "aria-label": "Message", placeholder: "Write a message", rows: 1, dir: "auto" };
+  const input = h("textarea.bare-input.grow", { ...naming, oninput: keep, onkeydown });
+  const send = iconButton("send", "Send", { shortcut: "Enter", onclick: submit });
+  const row = h(".line", attachButton(tray), input, send);
+  const element = h("", problem, h(".chat-box", fileList(tray), row));
+  const waiting = []; // texts that were submitted and are not yet accepted, oldest first
+  let last = {};
+
+  function keep() {
+    const text = [...waiting, input.value].filter(Boolean).join("\n");
+    if (text) sessionStorage.setItem(storedAs, text);
+    else sessionStorage.removeItem(storedAs);
+  }
+
+  function onkeydown(event) {
+    if (event.isComposing) return;
+    if (event.key === "Escape") pane.focus();
+    if (event.key !== "Enter" || event.shiftKey) return;
+    event.preventDefault();
+    submit();
+  }
+
+  /** The box is free at once, and messages go one at a time so that they keep their order. */
+  async function submit() {
+    waiting.push(input.value.trim().toWellFormed());
+    input.value = "";
+    input.focus();
+    if (waiting.length > 1) return;
+    fill(problem);
+    try {
+      for (; waiting.length > 0; waiting.shift()) await post(waiting[0]);
+    } catch (error) {
+      input.value = [...waiting.splice(0), input.value].filter(Boolean).join("\n");
+      fill(problem, note("bad", error.message));
+    }
+    keep();
+  }
+
+  async function post(body) {
+    const files = await tray.ready();
+    if (!body && files.length === 0) return;
+    const message = { body, attachments: files.map((file) => file.id) };
+    // Sending the same again reuses its key, in case only the answer was lost.
+    const text = JSON.stringify(message);
+    if (last.text !== text) last = { text, key: newKey() };
+    await api.post(`${route}/messages`, message, { key: last.key });
+    last = {};
+    for (const file of files) tray.detach(file);
+    if (!signal.aborted) onSent();
+  }
+
+  input.value = sessionStorage.getItem(storedAs) ?? "";
+  acceptFiles(element, tray);
+  return { element, focus: () => input.focus() };
+}
