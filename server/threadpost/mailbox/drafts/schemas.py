@@ -1,4 +1,4 @@
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import Field, model_validator
 
@@ -42,6 +42,8 @@ class SendFailure(ResponseBody):
 
 
 class Draft(ResponseBody):
+    forgotten_with: ClassVar[str] = "id"  # even a reply, which outlives its thread
+
     id: str
     etag: str
     """For `If-Match`. It changes whenever the draft does."""

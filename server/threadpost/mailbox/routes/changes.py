@@ -23,7 +23,7 @@ async def list_changes(
 ) -> FeedPage:
     """What changed after a cursor, in commit order. Without `since`, the cursor for now.
 
-    A cursor that is over 30 days old, or from before a restore, is `410 cursor_expired`.
+    A cursor that is over 30 days old is `410 cursor_expired`.
     """
     return await db.read(read_feed, caller.id, since, limit)
 
@@ -35,7 +35,10 @@ async def stream_changes(
     since: str | None = None,
     last_event_id: Annotated[str | None, Header()] = None,
 ) -> Response:
-    """The items of `/changes` as server-sent events, from now by default."""
+    """The items of `/changes` as server-sent events, from now by default.
+
+    The stream ends with its session. An old cursor is `410 cursor_expired`.
+    """
     since = last_event_id or since
     page = await db.read(read_feed, session.person.id, since, 1)
     return EventSourceResponse(stream_events(db, session, since or page.cursor), sep="\n")

@@ -1,4 +1,4 @@
-from typing import Annotated
+from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
 
@@ -16,6 +16,8 @@ from threadpost.threads.gate import find_own_files
 
 router = APIRouter(tags=["Files"])
 
+_WHOLE_OR_PART: dict[int | str, dict[str, Any]] = {200: BYTES, 206: BYTES}
+
 
 @router.post("/uploads", status_code=201, openapi_extra={"requestBody": BYTES})
 async def create_upload(
@@ -25,7 +27,10 @@ async def create_upload(
     db: Db,
     store: Blobs,
 ) -> Attachment:
-    """Store the body as a file, to attach within a day. Over the limit is `413 too_large`."""
+    """Store the body as a file, to attach within a day.
+
+    Over the limit for a file is `413 too_large`, and over the account's is `413 quota_exceeded`.
+    """
     media_type = media_type_of_upload(request.headers.get("content-type", ""), name)
     limit, folder = db.settings.max_attachment_bytes, db.settings.data_dir
     async with spooled_body(request, limit, folder) as content:
@@ -33,11 +38,11 @@ async def create_upload(
     return Attachment.of(file)
 
 
-@router.get("/attachments/{attachment_id}", response_class=Response, responses={200: BYTES})
+@router.get("/attachments/{attachment_id}", response_class=Response, responses=_WHOLE_OR_PART)
 async def get_attachment(
     attachment_id: str, session: SessionOrTicket, db: Db, store: Blobs, byte_range: ByteRange = None
 ) -> Response:
-    """A file's bytes."""
+    """A file's bytes, or a range of them. One past the end is `416 range_not_satisfiable`."""
     found = await db.read(find_own_files, session.person, [attachment_id])
     if not found:
         raise not_found("attachment")
