@@ -44,9 +44,14 @@ class Once:
         answer = action(tx)
         row = {"account_id": account_id, "key": self.key, "fingerprint": self.fingerprint}
         kept = {"answer": answer.model_dump_json(), "expires_at": tx.now + REMEMBERED_FOR}
-        about = getattr(answer, "thread_id", None) or getattr(answer, "id", None)
-        tx.insert(first_answers, [row | kept | {"about": about}])
+        tx.insert(first_answers, [row | kept | {"about": _about(answer)}])
         return answer
+
+
+def _about(answer: BaseModel) -> str | None:
+    """The id whose deletion erases an answer: its thread's or its own, unless its class says."""
+    field = getattr(answer, "forgotten_with", "thread_id")
+    return getattr(answer, field, None) or getattr(answer, "id", None)
 
 
 def forget_answers(tx: Transaction, account_id: int, ids: list[str]) -> None:

@@ -100,7 +100,12 @@ class ThreadReceiver:
         message.shares_id = bool(origins)
         origins.add(message.key.domain)
         snapshot = _members(envelope), envelope.membership.former_keys
+        views = self.ledger.views[conversation.id]
+        was_unheld = not views
         store(self.ledger, conversation, message, snapshot, history=envelope.message.history)
+        if was_unheld and views and isinstance(envelope, MailEnvelope):
+            # If everyone here had deleted it, its subject was erased.
+            conversation.subject = conversation.subject or envelope.thread.subject
 
     def _has(self, conversation: Conversation, address: str) -> bool:
         """An account that was made after its address was added is not the one that was meant."""

@@ -35,6 +35,10 @@ def store(
     if message.change or not message.notice:
         append(ledger, conversation, message)
         show_to_readers(ledger, conversation, message, newcomers, history=history)
+    else:  # nothing to show, but its snapshot may have changed the members
+        for view in ledger.views[conversation.id].values():
+            if view.is_member:
+                ledger.tell(view.account_id, conversation, f"{conversation.face.noun}.updated")
 
 
 def append(ledger: Ledger, conversation: Conversation, message: Message) -> None:
