@@ -15,6 +15,7 @@ from threadpost.accounts.people import Person
 from threadpost.core.clock import rfc3339
 from threadpost.core.errors import invalid
 from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.meetings import schemas
@@ -37,7 +38,8 @@ _SHOWN = (
     .where(seats.c.ends_at > bindparam("since"))
 )
 _IN_RANGE = _SHOWN.where(seats.c.single == bindparam("single"), seats.c.starts_at < bindparam("to"))
-_SINGLES = (
+_SERIES = Prepared(_IN_RANGE)
+_SINGLES = Prepared(
     _IN_RANGE.where(
         tuple_(seats.c.starts_at, seats.c.meeting_id)
         > tuple_(
@@ -52,7 +54,7 @@ _is_own = (answers.c.meeting_id == seats.c.meeting_id) & (answers.c.attendee == 
 _UNANSWERED = _SHOWN.where(
     ~seats.c.cancelled, seats.c.address != meetings.c.organizer, ~exists().where(_is_own)
 )
-_OWN_ANSWERS = (
+_OWN_ANSWERS = Prepared(
     select(answers.c.meeting_id, *ANSWER)
     .join_from(seats, answers, _is_own)
     .where(seats.c.account_id == bindparam("account_id"), among(seats.c.meeting_id, "ids"))
@@ -75,7 +77,7 @@ def list_agenda(
     scope = {"account_id": person.id, "since": since, "to": to}
     page = {"start": after[0], "meeting": after[1], "most": limit + 1}
     singles = map(_single, tx.all(_SINGLES, single=True, **scope, **page))
-    series = [_entries(row, since, to, after) for row in tx.all(_IN_RANGE, single=False, **scope)]
+    series = [_entries(row, since, to, after) for row in tx.all(_SERIES, single=False, **scope)]
     return _page(tx, person, list(islice(heapq.merge(singles, *series), limit + 1)), limit)
 
 

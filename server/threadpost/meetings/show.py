@@ -44,8 +44,10 @@ def list_revisions(
 ) -> Page[schemas.Revision]:
     """Newest first, and only those to which the person was invited (15.4)."""
     seat = find_seat(tx, person, meeting_id)
-    below = read_cursor(cursor, int)[0] if cursor else seat.held.revision.revision + 1
-    earlier = (revisions.c.meeting_id == seat.meeting.id) & (revisions.c.number < below)
+    newest = seat.held.revision.revision
+    if cursor is not None:
+        newest = max(0, min(newest, read_cursor(cursor, int)[0] - 1))
+    earlier = (revisions.c.meeting_id == seat.meeting.id) & (revisions.c.number <= newest)
     rows = tx.all(select(revisions).where(earlier).order_by(-revisions.c.number).limit(limit + 1))
     rows, after = cut_page(rows, limit, lambda row: (row.number,))
     seen = [Held.of(row) for row in rows if seat.address in row.document["attendees"]]
