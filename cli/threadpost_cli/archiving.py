@@ -8,8 +8,6 @@ from multiprocessing.connection import Connection
 from pathlib import Path
 
 import typer
-from rich import progress as bars
-from rich.console import Console
 
 from threadpost.accounts.people import Person, get_person
 from threadpost.core.addresses import typed_address
@@ -17,25 +15,23 @@ from threadpost.core.database import Database
 from threadpost.core.durable_files import replacing
 from threadpost.core.errors import SetupError
 from threadpost.files.store import open_blob_store
-from threadpost.mailbox.archive.exporting import export_mailbox
-from threadpost.mailbox.archive.importing import Batch, Progress, import_batches, read_batches
+from threadpost.mailbox.archive.exporting import as_mbox, list_exportable
+from threadpost.mailbox.archive.importing import Batch, Outcome, import_batches, read_batches
 from threadpost.mailbox.archive.sources import MailFile, find_files
 from threadpost_cli.listing import printable
 from threadpost_cli.opening import open_database
+from threadpost_cli.progress import showing_progress
 
 
-def run_import(address: str, path: Path) -> Progress:
+def run_import(address: str, path: Path) -> Outcome:
     files = find_files(path)
     gc.freeze()
-    with closing(_Reader(files)) as reader, open_database() as db, _bar() as bar:
-        task = bar.add_task("0 messages", total=len(files) if len(files) > 1 else None)
+    with closing(_Reader(files)) as reader, open_database() as db, showing_progress() as show:
 
-        def report(done: Progress, complaints: list[str]) -> None:
+        def report(done: Outcome, complaints: list[str]) -> None:
             for complaint in complaints:
                 typer.echo(f"Skipped {printable(complaint)}.", err=True)
-            bar.update(
-                task, completed=done.files, description=f"{done.added + done.known} messages"
-            )
+            show("Importing", round(1000 * done.files), 1000 * len(files))
 
         store = open_blob_store(db.settings)
         return import_batches(db, store, _find_owner(db, address), reader.batches(), report)
@@ -45,13 +41,15 @@ def run_export(address: str, path: Path) -> int:
     if path.exists():
         raise SetupError(f"{path} exists already. Choose another name.")
     count = 0
-    with open_database() as db, _bar() as bar:
-        owner, task = _find_owner(db, address), bar.add_task("0 messages", total=None)
-        with db.snapshot() as tx, replacing(path) as file:
-            for entry in export_mailbox(tx, open_blob_store(db.settings), owner.id):
+    with open_database() as db, showing_progress() as show:
+        owner = _find_owner(db, address)
+        with db.snapshot() as tx:
+            message_ids = list_exportable(tx, owner.id)
+        with replacing(path) as file:
+            for entry in as_mbox(db, open_blob_store(db.settings), owner.id, message_ids):
                 file.write(entry)
                 count += 1
-                bar.update(task, description=f"{count} messages")
+                show("Exporting", count, len(message_ids))
     return count
 
 
@@ -61,11 +59,6 @@ def _find_owner(db: Database, address: str) -> Person:
             return get_person(tx, typed_address(address))
     except ValueError as error:
         raise SetupError(f"{error}.") from None
-
-
-def _bar() -> bars.Progress:
-    console = Console(stderr=True)
-    return bars.Progress(console=console, transient=True, disable=not console.is_terminal)
 
 
 class _Reader:

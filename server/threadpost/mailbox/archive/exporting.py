@@ -3,15 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from email.message import EmailMessage
 from email.policy import SMTPUTF8
 from email.utils import format_datetime, quote
 from typing import Any, cast
+from uuid import UUID, uuid5
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from threadpost.core.clock import to_datetime
+from threadpost.core.database import Database
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, files_held_by
 from threadpost.files.names import BINARY
@@ -20,43 +23,59 @@ from threadpost.mailbox.archive.filing import Filing
 from threadpost.mailbox.archive.letters import tidy
 from threadpost.mailbox.archive.stamp import HEADER, Stamp
 from threadpost.mailbox.search.documents import find_recipients
-from threadpost.threads.gate import MAILBOX_KINDS, SELECT_SEATS, Seat
+from threadpost.mailbox.search.find import find_seats
+from threadpost.threads.gate import MAILBOX_KINDS, Seat, is_visible
 from threadpost.threads.messages import MESSAGE
 from threadpost.threads.tables import messages, threads, views
 
-_POLICY = SMTPUTF8.clone(linesep="\n")
+_POLICY = SMTPUTF8.clone(linesep="\n", refold_source="none")
 _FROM_LINE = re.compile(rb"^(>*From )", re.MULTILINE)
 _GMAIL_FOLDERS = {"inbox": "Inbox", "archive": "Archived", "trash": "Trash", "spam": "Spam"}
-_STREAMED = {"yield_per": 20}
+
+_EXPORTABLE = (
+    select(messages.c.id)
+    .select_from(views.join(threads).join(messages))
+    .where(views.c.account_id == bindparam("account_id"), is_visible)
+    .where(~messages.c.notice, ~messages.c.erased)
+)
+_IN_ORDER = _EXPORTABLE.where(threads.c.kind.in_(MAILBOX_KINDS)).order_by(
+    views.c.active_at,
+    views.c.thread_id,
+    messages.c.second,
+    messages.c.federation_id,
+    messages.c.origin,
+)
+_MESSAGE = Prepared(
+    _EXPORTABLE.with_only_columns(messages, threads.c.kind).where(messages.c.id == bindparam("id"))
+)
 
 
-def export_mailbox(tx: Transaction, store: BlobStore, account_id: int) -> Iterator[bytes]:
-    """Each message that the account may see, as an entry of an mbox. Notices are left out."""
-    seats = SELECT_SEATS.where(views.c.account_id == account_id, threads.c.kind.in_(MAILBOX_KINDS))
-    ordered = seats.order_by(views.c.active_at, views.c.thread_id)
-    for seat in map(Seat.of, tx.execute(ordered.execution_options(**_STREAMED))):
-        for row in _visible_messages(tx, seat):
+def list_exportable(tx: Transaction, account_id: int) -> list[int]:
+    """Each message that the account may see, thread by thread. Notices are left out."""
+    return list(tx.execute(_IN_ORDER, account_id=account_id).scalars())
+
+
+def as_mbox(
+    db: Database, store: BlobStore, account_id: int, message_ids: Iterable[int]
+) -> Iterator[bytes]:
+    """One message at a time, with no transaction left open for a slow reader. It blocks."""
+    for message_id in message_ids:
+        with db.snapshot() as tx:
+            row = tx.first(_MESSAGE, account_id=account_id, id=message_id)
+            if row is None:  # deleted meanwhile
+                continue
+            seat = find_seats(tx, account_id, [row.thread_id])[row.thread_id]
             files = files_held_by(tx, MESSAGE, [row.id])[row.id] if row.has_files else []
-            email = _as_email(seat, row)
-            for file in files:
-                _attach(email, file, b"".join(store.read(file.key, 0, file.size)))
-            separator = f"From MAILER-DAEMON {to_datetime(row.sent_at).ctime()}\n".encode()
-            yield separator + _FROM_LINE.sub(rb">\1", email.as_bytes()) + b"\n"
+        email = _as_email(seat, row, _stamp(seat, row, files))
+        for file in files:
+            _attach(email, file, b"".join(store.read(file.key, 0, file.size)))
+        separator = f"From MAILER-DAEMON {to_datetime(row.sent_at).ctime()}\n".encode()
+        yield separator + _FROM_LINE.sub(rb">\1", email.as_bytes()) + b"\n"
 
 
-def _visible_messages(tx: Transaction, seat: Seat) -> Iterator[Row]:
-    conversation, view = seat
-    query = select(messages, threads.c.kind).join(threads).where(threads.c.id == conversation.id)
-    query = query.where(messages.c.arrival <= view.last_arrival(conversation))
-    query = query.where(~messages.c.notice, ~messages.c.erased)
-    ordered = query.order_by(messages.c.second, messages.c.federation_id, messages.c.origin)
-    return iter(tx.execute(ordered.execution_options(**_STREAMED)))
-
-
-def _as_email(seat: Seat, row: Row) -> EmailMessage:
+def _as_email(seat: Seat, row: Row, stamp: Stamp) -> EmailMessage:
     conversation, view = seat
     recipients = find_recipients(row, view.sees(conversation)[0])
-    stamp = _stamp(seat, row)
     root = f"<{conversation.federation_id}@threadpost.invalid>"
     headers = {
         "From": _mailbox(row.sender, row.sender_name),
@@ -69,39 +88,46 @@ def _as_email(seat: Seat, row: Row) -> EmailMessage:
         "X-Gmail-Labels": _gmail_labels(stamp.filing),
         HEADER: stamp.write().replace(" ", "\n "),
     }
-    email = EmailMessage(_POLICY.clone(refold_source="none"))
+    email = EmailMessage(_POLICY)
     for name, value in headers.items():
         if value:
-            email.set_raw(name, value)  # so that a person's text is never read as an encoded word
+            email.set_raw(name, value)
     _set_body(email, row.body, row.body_html)
     return email
 
 
-def _stamp(seat: Seat, row: Row) -> Stamp:
+def _stamp(seat: Seat, row: Row, files: list[File]) -> Stamp:
     conversation, view = seat
+    roster, summary = view.sees(conversation)
     is_own = row.author_id == view.account_id
     is_unread = view.read_through < row.arrival <= view.last_incoming and not is_own
-    is_last = row.federation_id == (view.sees(conversation)[1].last_key or ("", ""))[1]
+    is_last = (row.second, row.federation_id, row.origin) == summary.last_key
     filing = Filing(
         folder=cast(Any, view.folder),
         labels=view.labels or [],
-        unread=is_unread or (view.unread and is_last),
+        unread=is_unread or (is_last and view.unread and view.last_incoming <= view.read_through),
         starred=view.starred,
         muted=view.muted,
         own=is_own,
     )
-    return Stamp(
+    members = [(address, roster.entries[address].name) for address in roster.members()]
+    return Stamp.model_construct(
         thread_id=conversation.federation_id,
-        message_id=row.federation_id,
+        message_id=str(uuid5(UUID(row.federation_id), row.origin))
+        if row.shares_id
+        else row.federation_id,
         sent_at=row.sent_at,
         subject=conversation.subject,
+        sender_name=row.sender_name,
+        files=[(file.name, file.media_type) for file in files],
         filing=filing,
+        members=members if is_last else None,
     )
 
 
 def _one_line(text: str) -> str:
-    """People's text starts no header of its own."""
-    return " ".join(text.split())
+    """People's text starts no header of its own, even when read as an encoded word."""
+    return " ".join(text.split()).replace("=?", "= ?")
 
 
 def _mailbox(address: str, name: str) -> str:
@@ -129,4 +155,4 @@ def _set_body(email: EmailMessage, body: str, html: str | None) -> None:
 def _attach(email: EmailMessage, file: File, content: bytes) -> None:
     is_container = file.media_type.startswith(("multipart/", "message/"))
     kind = BINARY if is_container else file.media_type  # those may not be in base64
-    email.add_attachment(content, *kind.split("/"), filename=file.name)
+    email.add_attachment(content, *kind.split("/"), filename=_one_line(file.name))

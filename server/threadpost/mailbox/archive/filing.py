@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 
 from threadpost.mailbox.archive.headers import read_words
 from threadpost.mailbox.archive.sources import Source
-from threadpost.mailbox.schemas import LabelNames, label_name
+from threadpost.mailbox.schemas import MAX_LABELS_ON_A_THREAD, LabelNames, label_name
 
 _FOLDERS: dict[str, Literal["inbox", "archive", "trash", "spam"]] = {
     "trash": "trash",
@@ -72,4 +72,10 @@ def _filed_in(places: list[str], *, unread: bool, starred: bool) -> Filing:
                 labels.append(label_name(place))
     folder = next((folder for name, folder in _FOLDERS.items() if name in known), "archive")
     own = not known.isdisjoint(_SENT)
-    return Filing(folder=folder, labels=labels[:100], unread=unread, starred=starred, own=own)
+    return Filing(
+        folder=folder,
+        labels=labels[:MAX_LABELS_ON_A_THREAD],
+        unread=unread,
+        starred=starred,
+        own=own,
+    )

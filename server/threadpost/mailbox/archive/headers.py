@@ -16,14 +16,25 @@ from threadpost.protocol.envelope import MAX_MEMBERS, MAX_NAME_BYTES
 _LONGEST_HEADER = 20_000  # the standard library's parsers slow down sharply on far longer ones
 _MESSAGE_ID = re.compile(r"<([^<>\s]+)>")
 _LATEST = 253_402_300_799_000  # the end of the year 9999
+# What programs mean by these names.
+_SUPERSETS = {
+    "iso-8859-1": "cp1252",
+    "gb2312": "gb18030",
+    "ks_c_5601-1987": "cp949",
+    "shift_jis": "cp932",
+    "windows-874": "cp874",
+    "iso-8859-8-i": "iso-8859-8",
+}
 
 
 def decode(content: bytes, charset: str | None = None) -> str:
     """Mail often names the wrong charset. Text that is valid UTF-8 by chance is much rarer."""
+    charset = _SUPERSETS.get(charset or "", charset)
     for name in (charset, "utf-8") if content.isascii() else ("utf-8", charset):
         with suppress(LookupError, ValueError):
             return storable(content.decode(name or "utf-8").encode().decode())
-    return storable(content.decode("cp1252", "replace"))
+    is_damaged_utf8 = not content.decode(errors="ignore").isascii()
+    return storable(content.decode("utf-8" if is_damaged_utf8 else "cp1252", "replace"))
 
 
 def read_raw(value: str) -> str:

@@ -15,30 +15,30 @@ from threadpost.mailbox.archive.letters import Letter, Unreadable, read_letter
 from threadpost.mailbox.archive.sources import MailFile, read_file
 from threadpost.mailbox.search.index import index_some
 
-_BATCH_LETTERS = 300
+_BATCH_LETTERS = 250
 _BATCH_BYTES = 4 * MIB
 
 
 @dataclass(slots=True)
-class Progress:
+class Outcome:
     added: int = 0
     known: int = 0
     failed: int = 0
-    files: int = 0
+    files: float = 0
 
 
 @dataclass(slots=True)
 class Batch:
     letters: list[Letter]
     complaints: list[str]
-    files: int = 0
-    """How many files were read to their end."""
+    files: float = 0
+    """How many files have been read so far."""
     size: int = 0
 
 
 def read_batches(files: Iterable[MailFile]) -> Iterator[Batch]:
     batch = Batch([], [])
-    for file in files:
+    for done, file in enumerate(files):
         try:
             for source in read_file(file):
                 try:
@@ -46,12 +46,12 @@ def read_batches(files: Iterable[MailFile]) -> Iterator[Batch]:
                 except Unreadable as error:
                     batch.complaints.append(f"{source.where}: {error}")
                 batch.size += len(source.content or b"")
+                batch.files = done + source.share
                 if len(batch.letters) >= _BATCH_LETTERS or batch.size >= _BATCH_BYTES:
                     yield batch
                     batch = Batch([], [])
         except OSError as error:
             batch.complaints.append(f"{file.path}: {error.strerror}")
-        batch.files += 1
     yield batch
 
 
@@ -60,21 +60,28 @@ def import_batches(
     store: BlobStore,
     owner: Person,
     batches: Iterable[Batch],
-    report: Callable[[Progress, list[str]], None],
-) -> Progress:
-    progress = Progress()
+    report: Callable[[Outcome, list[str]], None],
+) -> Outcome:
+    outcome, fresh = Outcome(), set[int]()
     for batch in batches:
         staged = _stage(db, store, batch.letters)
         with db.transaction() as tx:
-            added = keep_letters(tx, owner, staged)
-            while index_some(tx):
-                pass
-        progress.added += added
-        progress.known += len(staged) - added
-        progress.failed += len(batch.complaints)
-        progress.files += batch.files
-        report(progress, batch.complaints)
-    return progress
+            added = keep_letters(tx, owner, staged, fresh)
+        _index(db)
+        outcome.added += added
+        outcome.known += len(staged) - added
+        outcome.failed += len(batch.complaints)
+        outcome.files = max(outcome.files, batch.files)
+        report(outcome, batch.complaints)
+    return outcome
+
+
+def _index(db: Database) -> None:
+    """In commits of its own, so that a running server never waits long for its turn."""
+    is_more = True
+    while is_more:
+        with db.transaction() as tx:
+            is_more = index_some(tx)
 
 
 def _stage(db: Database, store: BlobStore, letters: list[Letter]) -> list[Staged]:

@@ -11,12 +11,14 @@ from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File, release_unattached
+from threadpost.mailbox.archive.filing import Filing
 from threadpost.mailbox.archive.letters import Letter
 from threadpost.mailbox.archive.tables import imported_ids
 from threadpost.mailbox.labels import ensure_labels, in_order
+from threadpost.mailbox.schemas import MAX_LABELS_ON_A_THREAD
 from threadpost.protocol.envelope import MAX_MEMBERS
 from threadpost.protocol.order import Key
-from threadpost.protocol.roster import Change, Entry
+from threadpost.protocol.roster import Change, Entry, Roster
 from threadpost.threads.conversation import IMPORTED, Conversation
 from threadpost.threads.ledger import Ledger, open_ledger
 from threadpost.threads.messages import Message
@@ -50,12 +52,12 @@ class Staged(NamedTuple):
     files: Sequence[File]
 
 
-def keep_letters(tx: Transaction, owner: Person, batch: Sequence[Staged]) -> int:
-    """Returns how many were new."""
+def keep_letters(tx: Transaction, owner: Person, batch: Sequence[Staged], fresh: set[int]) -> int:
+    """Returns how many were new. `fresh` gathers the threads that one import has started."""
     letters = [letter for letter, _ in batch]
     labels = ensure_labels(tx, owner.id, (name for one in letters for name in one.filing.labels))
     with open_ledger(tx) as ledger:
-        keeper = _Keeper(ledger, owner, letters, labels)
+        keeper = _Keeper(ledger, owner, letters, labels, fresh)
         added = sum(keeper.keep(letter, files) for letter, files in batch)
         keeper.finish()
     release_unattached(tx, [file for _, files in batch for file in files])
@@ -64,7 +66,12 @@ def keep_letters(tx: Transaction, owner: Person, batch: Sequence[Staged]) -> int
 
 class _Keeper:
     def __init__(
-        self, ledger: Ledger, owner: Person, letters: list[Letter], labels: list[str]
+        self,
+        ledger: Ledger,
+        owner: Person,
+        letters: list[Letter],
+        labels: list[str],
+        fresh: set[int],
     ) -> None:
         tx, ids = ledger.tx, [letter.id for letter in letters]
         self._ledger, self._owner, self._own = ledger, owner, set(addresses_of(tx, owner.id))
@@ -80,19 +87,24 @@ class _Keeper:
                 map(tuple, tx.all(_STILL_HERE, account=owner.id, threads=sources, ids=ids))
             )
         self._changed: dict[int, Conversation] = {}
+        self._opened, self._fresh = opened, fresh
 
     def keep(self, letter: Letter, files: Sequence[File]) -> bool:
         known = [self._threads[digest] for digest in letter.kin if digest in self._threads]
-        places = [letter.exported_from, *(conversation.id for conversation in known)]
-        if any((place, letter.id) in self._held for place in places):
+        if (letter.exported_from, letter.id) in self._held:
+            return False
+        if holder := next((one for one in known if (one.id, letter.id) in self._held), None):
+            # A copy from another folder counts, but a later import undoes nobody's filing.
+            if holder.id in self._fresh:
+                self._file(holder, letter.filing)
             return False
         conversation = known[0] if known else self._start(letter)
         for digest in letter.kin:
             self._threads.setdefault(digest, conversation)
         self._held.add((conversation.id, letter.id))
-        self._changed[conversation.id] = conversation
         message = self._append(conversation, letter, files)
-        self._file(conversation, letter, message)
+        view = self._file(conversation, letter.filing)
+        self._count(view, conversation, letter, message)
         return True
 
     def finish(self) -> None:
@@ -103,18 +115,18 @@ class _Keeper:
         ]
         self._ledger.tx.insert(imported_ids, rows)
         for conversation in self._changed.values():
-            self._ledger.tell(self._owner.id, conversation, "thread.created", notify=False)
+            kind = "thread.updated" if conversation.id in self._opened else "thread.created"
+            self._ledger.tell(self._owner.id, conversation, kind, notify=False)
 
     def _start(self, letter: Letter) -> Conversation:
-        return self._ledger.start(new_uuid(self._ledger.tx.now), IMPORTED, letter.subject)
+        conversation = self._ledger.start(new_uuid(self._ledger.tx.now), IMPORTED, letter.subject)
+        self._fresh.add(conversation.id)
+        return conversation
 
     def _append(self, conversation: Conversation, letter: Letter, files: Sequence[File]) -> Message:
-        entries = conversation.roster.entries
-        for address, name in (letter.sender, *letter.recipients):
-            if address in entries or len(entries) < MAX_MEMBERS:
-                entry = entries.setdefault(address, Entry(listed=True))
-                entry.name = entry.name or name
-        recipients = tuple(address for address, _ in letter.recipients if address in entries)
+        recipients = _list_people(conversation.roster, letter)
+        if not letter.is_reply and letter.sent_at < conversation.summary.last_message_at:
+            conversation.subject = letter.subject  # its replies were read before it
         key = Key.of(letter.sent_at, letter.id, IMPORTED)
         message = Message(key, letter.sent_at, *letter.sender, letter.body, letter.body_html, files)
         message.change = Change(added=recipients)
@@ -123,21 +135,41 @@ class _Keeper:
         append(self._ledger, conversation, message)
         return message
 
-    def _file(self, conversation: Conversation, letter: Letter, message: Message) -> None:
-        filing, owner = letter.filing, self._owner
-        first = View(conversation.id, owner.id, owner.address, filing.folder, 0)
-        view = self._ledger.views[conversation.id].setdefault(owner.id, first)
+    def _file(self, conversation: Conversation, filing: Filing) -> View:
+        self._changed[conversation.id] = conversation
+        first = View(conversation.id, self._owner.id, self._owner.address, filing.folder, 0)
+        view = self._ledger.views[conversation.id].setdefault(self._owner.id, first)
         if view.snoozed_until is None:
             view.folder = min(view.folder, filing.folder, key=_FOLDERS.index)
-        view.active_at = max(view.active_at, min(letter.sent_at, self._ledger.tx.now))
-        view.size = conversation.summary.size
-        view.wrote |= message.author_id is not None
+        view.wrote |= filing.own
         view.starred |= filing.starred
         view.muted |= filing.muted
         if filing.labels:
             named = (self._labels[name.casefold()] for name in filing.labels)
-            view.labels = in_order([*(view.labels or ()), *named])
-        if filing.unread and (message.author_id is None or letter.exported_from):
+            view.labels = in_order([*(view.labels or ()), *named])[:MAX_LABELS_ON_A_THREAD]
+        return view
+
+    def _count(
+        self, view: View, conversation: Conversation, letter: Letter, message: Message
+    ) -> None:
+        view.active_at = max(view.active_at, min(letter.sent_at, self._ledger.tx.now))
+        view.size = conversation.summary.size
+        view.wrote |= message.author_id is not None
+        if letter.filing.unread and (message.author_id is None or letter.exported_from):
             view.unread, view.last_incoming = True, message.arrival
         elif not view.unread:
             view.read_through = view.last_incoming = message.arrival
+
+
+def _list_people(roster: Roster, letter: Letter) -> tuple[str, ...]:
+    """Make everyone on the letter a member, while there is room. Returns its recipients."""
+    entries = roster.entries
+    for address, name in (letter.sender, *letter.recipients, *(letter.members or ())):
+        if address in entries or len(entries) < MAX_MEMBERS:
+            entry = entries.setdefault(address, Entry(listed=True))
+            entry.name = entry.name or name
+    if letter.members is not None:
+        names = dict(letter.members)
+        for address, entry in entries.items():
+            entry.listed, entry.name = address in names, names.get(address, entry.name)
+    return tuple(address for address, _ in letter.recipients if address in entries)

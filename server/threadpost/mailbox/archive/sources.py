@@ -12,8 +12,16 @@ from threadpost.core.settings import MIB
 
 MAX_MESSAGE_BYTES = 100 * MIB
 
-# A body's own "From " is not always escaped, so a separator must also look like one: with a time.
-_SEPARATOR = re.compile(rb"(?:\xef\xbb\xbf)?From (?:\S* .*\d:\d\d.*|-|\S+@\S+|)\s*\Z")
+# A body's own "From " is not always escaped. So a line separates messages only if it has the
+# usual sender and date, or if a header follows it.
+_FROM = (b"From ", codecs.BOM_UTF8 + b"From ")
+_USUAL_SEPARATOR = re.compile(
+    rb"\S* \S* +[A-Z][a-z]{2} [A-Z][a-z]{2} +\d\d? +\d\d?:\d\d\S* .*\d{4}"
+)
+_FIRST_HEADER = re.compile(
+    rb"(?i)(x-[\w-]+|content-[\w-]+|[\w-]+-(to|id|path|version|signature)"
+    rb"|received|from|to|cc|date|subject|status|references):"
+)
 _ESCAPED_FROM = re.compile(rb">+From ")
 _HEADER = re.compile(rb"[!-9;-~]+:")
 _MAIL_SUFFIXES = (".eml", ".mbox", ".mbx")
@@ -32,6 +40,8 @@ class Source(NamedTuple):
     """A Maildir's."""
     date_hint: str | float = ""
     """For a message without a date: its mbox separator, or its file's time."""
+    share: float = 1
+    """How much of its file has been read."""
 
 
 class MailFile(NamedTuple):
@@ -90,6 +100,8 @@ def read_file(file: MailFile) -> Iterator[Source]:
         status = os.fstat(stream.fileno())
         content = stream.read() if status.st_size <= MAX_MESSAGE_BYTES else None
         content = content and content.removeprefix(codecs.BOM_UTF8).lstrip()
+        if content == b"" and file.flags is None:  # an mbox with nothing in it
+            return
         yield Source(file.path, content, file.place, file.flags, status.st_mtime)
 
 
@@ -97,27 +109,38 @@ def _starts_an_mbox(stream: IO[bytes]) -> bool:
     """Whether a separator comes before any header. If so, the stream is left at it."""
     for _ in range(20):
         start, line = stream.tell(), stream.readline(1000)
-        if _SEPARATOR.match(line):
-            stream.seek(start)
-            return True
         if _HEADER.match(line.removeprefix(codecs.BOM_UTF8)):
             break
+        if line.startswith(_FROM):
+            stream.seek(start)
+            return True
     stream.seek(0)
     return False
 
 
 def _read_mbox(stream: IO[bytes], file: MailFile) -> Iterator[Source]:
-    separator, count = stream.readline(), 0
+    separator, count, size = stream.readline(), 0, os.fstat(stream.fileno()).st_size
     while separator:
         hint = separator.decode(errors="replace")
         content, separator = _read_until_separator(stream)
         count += 1
-        yield Source(f"{file.path}, message {count}", content, file.place, None, hint)
+        where = f"{file.path}, message {count}"
+        yield Source(where, content, file.place, None, hint, stream.tell() / size)
 
 
 def _read_until_separator(stream: IO[bytes]) -> tuple[bytes | None, bytes]:
     content = bytearray()
-    while (line := stream.readline(MIB)) and not (line[:1] in b"F\xef" and _SEPARATOR.match(line)):
+    while line := stream.readline(MIB):
+        if line.startswith(_FROM) and _separates(line, stream):
+            break
         if len(content) <= MAX_MESSAGE_BYTES:
             content += line[1:] if line[:1] == b">" and _ESCAPED_FROM.match(line) else line
     return bytes(content).lstrip() if len(content) <= MAX_MESSAGE_BYTES else None, line
+
+
+def _separates(line: bytes, stream: IO[bytes]) -> bool:
+    if _USUAL_SEPARATOR.match(line[:1000]):
+        return True
+    start, following = stream.tell(), stream.readline(100)
+    stream.seek(start)
+    return _FIRST_HEADER.match(following) is not None

@@ -8,6 +8,7 @@ from sqlalchemy import bindparam
 from threadpost.accounts.people import addresses_of
 from threadpost.core.database import Database
 from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.search.follow import catch_up
@@ -24,8 +25,10 @@ from threadpost.threads.tables import views
 
 _AFTER_ALL = 1 << 62
 _MOST_AT_ONCE = 20_000
-_SEATS = SELECT_SEATS.where(
-    views.c.account_id == bindparam("account_id"), among(views.c.thread_id, "ids")
+_SEATS = Prepared(
+    SELECT_SEATS.where(
+        views.c.account_id == bindparam("account_id"), among(views.c.thread_id, "ids")
+    )
 )
 
 
@@ -74,9 +77,13 @@ def _find(tx: Transaction, asked: Search, limit: int, cursor: str | None) -> Hit
     query = parse(asked.text, partial(addresses_of, tx, asked.account_id))
     newest = _newest_matches(tx, asked, query, limit + 1, before) if query else []
     page, next_cursor = cut_page(newest, limit, lambda match: (match.id,))
-    rows = tx.all(_SEATS, account_id=asked.account_id, ids=[match.thread_id for match in page])
-    seats = {row.thread_id: Seat.of(row) for row in rows}
+    seats = find_seats(tx, asked.account_id, [match.thread_id for match in page])
     return Hits([Hit(seats[match.thread_id], match.arrival) for match in page], next_cursor)
+
+
+def find_seats(tx: Transaction, account_id: int, thread_ids: list[int]) -> dict[int, Seat]:
+    rows = tx.all(_SEATS, account_id=account_id, ids=thread_ids)
+    return {row.thread_id: Seat.of(row) for row in rows}
 
 
 def _newest_matches(

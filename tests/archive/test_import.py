@@ -1,0 +1,129 @@
+import pytest
+
+from tests.support.installation import Installation
+from tests.support.letters import SEPARATOR, WITH_FILES, letter, mbox
+from tests.support.machine import eventually
+from tests.support.person import problem
+
+
+def by_subject(person):
+    return {one["subject"]: one for one in person.items("/threads", q="in:anywhere")}
+
+
+def first_messages(person):
+    return {name: person.messages(one["id"])[0] for name, one in by_subject(person).items()}
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+def test_an_untidy_mbox_is_imported_whole(alice, bring, line_end):
+    mail = mbox(
+        letter(1, body=">From here\n>>From there\n\nFrom now until 10:30 we rest."),
+        letter(2, Date=None),
+        letter(3, Date="4 Jan 99 09:30 EST"),
+        letter(4, Message_ID=None),
+        b"\x89PNG, and no mail at all\n",
+        letter(5, "Content-Type: text/plain; charset=us-ascii", body="Grüße"),
+        letter(6, "Content-Type: text/plain; charset=utf-8", body="Grüße €".encode("cp1252")),
+        letter(7, "To: zoe@old.test", From="=?iso-8859-1?q?J=F8rn?= <Jorn@Old.test>"),
+        letter(8, Subject="=?utf-8?b?6Yi06Jmr?=\n =?utf-8?q?_song?="),
+        WITH_FILES,
+    ).replace(b"\n", line_end)
+    added, [complaint] = bring(alice, mail)
+    assert added == 9 and "message 5: it has no From" in complaint
+    read = first_messages(alice)
+    assert read["Letter 1"]["body"] == "From here\n>From there\n\nFrom now until 10:30 we rest."
+    assert read["Letter 2"]["sent_at"] == "2021-01-04T09:30:00.000Z"
+    assert read["Letter 3"]["sent_at"] == "1999-01-04T14:30:00.000Z"
+    assert (read["Letter 5"]["body"], read["Letter 6"]["body"]) == ("Grüße", "Grüße €")
+    assert read["Letter 7"]["sender"] == {"address": "jorn@old.test", "name": "Jørn"}
+    assert {"alice@a.test", "zoe@old.test"} < set(alice.members(read["Letter 7"]["thread_id"]))
+    assert "鈴虫 song" in read
+    rich = read["Letter 9"]
+    assert (rich["body"], rich["body_html"].strip()) == (
+        "Crème brûlée",
+        "<p>Crème <b>brûlée</b></p>",
+    )
+    assert [one["name"] for one in rich["attachments"]] == ["報告.pdf", "menü.txt", "message.eml"]
+    assert alice.http.get(f"/attachments/{rich['attachments'][0]['id']}").content == b"%PDF"
+    assert len(alice.items("/threads", q="creme filename:報告 before:2021-01-05")) == 1
+    assert bring(alice, mail)[0] == 0
+
+
+def test_gmail_labels_become_folders_marks_and_labels(alice, bring):
+    labels = ["Inbox,Unread", 'Archived,Starred,"Tax, 2020",=?utf-8?q?B=C3=BCro?=', "Spam", "Sent"]
+    bring(alice, mbox(*(letter(n, f"X-Gmail-Labels: {one}") for n, one in enumerate(labels))))
+    threads = [one for _, one in sorted(by_subject(alice).items())]
+    assert [(one["folder"], one["unread"], one["starred"], one["labels"]) for one in threads] == [
+        ("inbox", True, False, []),
+        ("archive", False, True, ["Büro", "Tax, 2020"]),
+        ("spam", False, False, []),
+        ("archive", False, False, []),
+    ]
+    assert [one["subject"] for one in alice.threads("sent")] == ["Letter 3"]
+
+
+def test_a_maildir_keeps_its_folders_and_flags(alice, bring, tmp_path):
+    files = {
+        "cur/1:2,FS": letter(1),
+        ".Work.Tax/cur/1:2,S": letter(1),
+        "new/2": letter(2),
+        ".Trash/cur/3:2,S": letter(3),
+        "tmp/4": letter(4),
+    }
+    for name, content in files.items():
+        (tmp_path / "Maildir" / name).parent.mkdir(parents=True)
+        (tmp_path / "Maildir" / name).write_bytes(content)
+    assert bring(alice, tmp_path / "Maildir") == (3, [])
+    threads = [one for _, one in sorted(by_subject(alice).items())]
+    assert [(one["folder"], one["unread"], one["starred"], one["labels"]) for one in threads] == [
+        ("inbox", False, True, ["Work/Tax"]),
+        ("inbox", True, False, []),
+        ("trash", False, False, []),
+    ]
+    alice.patch(threads[0]["id"], folder="archive")
+    assert bring(alice, tmp_path / "Maildir") == (0, [])
+    assert alice.thread(threads[0]["id"])["folder"] == "archive"
+
+
+def test_replies_are_threaded_in_any_order_and_stay_private(a, alice, ann, bring):
+    bring(alice, letter(2, "References: <0@old.test>\n <1@old.test>", body="third"))
+    replies = letter(1, "In-Reply-To: <0@old.test>", body="second")
+    bring(alice, mbox(replies, letter(0, body="first", To=f"{ann.address}, far@b.test")))
+    [thread] = alice.threads()
+    assert thread["subject"] == "Letter 0"
+    assert alice.bodies(thread["id"]) == ["first", "second", "third"]
+    reply = alice.http.post(f"/threads/{thread['id']}/messages", json={"body": "No."})
+    assert problem(reply)[:2] == (403, "not_a_member")
+    assert ann.items("/threads", q="first") == a.admin.get("/envelopes").json()["items"] == []
+    assert [one["name"] for one in alice.items("/contacts", q="olg")] == ["Olga"]
+
+
+def test_a_deleted_thread_can_be_imported_again(alice, bring):
+    bring(alice, WITH_FILES)
+    alice.call("DELETE", f"/threads/{alice.threads()[0]['id']}")
+    assert by_subject(alice) == {}
+    assert bring(alice, WITH_FILES) == (1, [])
+    assert len(alice.items("/threads", q="creme")) == 1
+
+
+def test_text_too_long_to_show_is_kept_as_a_file(alice, bring):
+    text = "long line\n" * 110_000 + "end"
+    bring(alice, letter(1, body=text))
+    [file] = first_messages(alice)["Letter 1"]["attachments"]
+    assert alice.http.get(f"/attachments/{file['id']}").text == text
+
+
+def test_the_command_can_be_killed_and_run_again_beside_the_server(a, alice, ann, tmp_path):
+    path = tmp_path / "old.mbox"
+    path.write_bytes(mbox(*map(letter, range(1500))) + SEPARATOR + b"rubbish\n")
+    with Installation.of(a) as site:
+        importing = site.spawn("import", "Alice@a.test", path)
+        eventually(lambda: alice.counts()["inbox"][0], 180)
+        ann.write(alice)
+        importing.kill()
+        done = site.attempt("import", alice.address, path)
+        assert done.returncode == 1 and f"Skipped {path}, message 1501" in done.stderr
+        assert "No such file" in site.failure("import", alice.address, tmp_path / "absent")
+        assert "nobody@a.test" in site.failure("import", "nobody@a.test", path)
+    assert alice.counts()["inbox"][0] == 1501
+    assert len(alice.items("/threads", q="hello", limit=200)) == 1500
