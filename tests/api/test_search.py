@@ -1,7 +1,7 @@
 import random
 
 import pytest
-from sqlalchemy import func, select
+from sqlalchemy import func, literal, select
 
 from tests.support.machine import eventually
 from tests.support.person import problem
@@ -207,7 +207,7 @@ def test_erased_content_leaves_the_index(a, alice, ann):
     ann.call("DELETE", f"/threads/{erased}")
     assert found(ann, "kite") == [kept]
     with a.db.snapshot() as tx:
-        words = words_of(tx)
-        holding = words.match(reader_mark(ann.account.id, MAIL), [Phrase(("kite",))])
+        words, kite = words_of(tx), [Phrase(("kite",))]
+        holding = words.match(literal(words.express(reader_mark(ann.account.id, MAIL), kite)), kite)
         assert len(tx.all(select(words.id).where(holding))) == 1
         assert tx.scalar(select(func.count()).select_from(entries)) == 1

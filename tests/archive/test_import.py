@@ -14,7 +14,7 @@ def first_messages(person):
     return {name: person.messages(one["id"])[0] for name, one in by_subject(person).items()}
 
 
-@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n", b"\r"])
 def test_an_untidy_mbox_is_imported_whole(alice, bring, line_end):
     mail = mbox(
         letter(1, body=">From here\n>>From there\n\nFrom now until 10:30 we rest."),

@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from collections.abc import Iterator
+from io import BytesIO
 from pathlib import Path
 from typing import IO, NamedTuple
 
@@ -52,7 +53,8 @@ class MailFile(NamedTuple):
 
 def find_files(root: Path) -> list[MailFile]:
     if not root.is_dir():
-        root.stat()
+        if not root.stat().st_size:
+            raise SetupError(f"{root} is empty. Export the mail again.")
         return [MailFile(str(root), "")]
     found = []
     for folder, subfolders, names in os.walk(root, onerror=_raise):
@@ -93,16 +95,23 @@ def _flags(name: str) -> str:
 
 
 def read_file(file: MailFile) -> Iterator[Source]:
-    with open(file.path, "rb") as stream:  # noqa: PTH123
+    with open(file.path, "rb") as opened:  # noqa: PTH123
+        status = os.fstat(opened.fileno())
+        stream: IO[bytes] = opened
+        if status.st_size <= MAX_MESSAGE_BYTES and _has_old_mac_lines(opened.peek()):
+            stream = BytesIO(opened.read().replace(b"\r", b"\n"))
         if file.flags is None and _starts_an_mbox(stream):
-            yield from _read_mbox(stream, file)
+            yield from _read_mbox(stream, file, status.st_size)
             return
-        status = os.fstat(stream.fileno())
         content = stream.read() if status.st_size <= MAX_MESSAGE_BYTES else None
         content = content and content.removeprefix(codecs.BOM_UTF8).lstrip()
         if content == b"" and file.flags is None:  # an mbox with nothing in it
             return
         yield Source(file.path, content, file.place, file.flags, status.st_mtime)
+
+
+def _has_old_mac_lines(start: bytes) -> bool:
+    return b"\n" not in start and b"\r" in start[:-1]
 
 
 def _starts_an_mbox(stream: IO[bytes]) -> bool:
@@ -118,8 +127,8 @@ def _starts_an_mbox(stream: IO[bytes]) -> bool:
     return False
 
 
-def _read_mbox(stream: IO[bytes], file: MailFile) -> Iterator[Source]:
-    separator, count, size = stream.readline(), 0, os.fstat(stream.fileno()).st_size
+def _read_mbox(stream: IO[bytes], file: MailFile, size: int) -> Iterator[Source]:
+    separator, count = stream.readline(MIB), 0
     while separator:
         hint = separator.decode(errors="replace")
         content, separator = _read_until_separator(stream)

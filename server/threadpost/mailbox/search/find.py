@@ -13,9 +13,8 @@ from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.search.follow import catch_up
 from threadpost.mailbox.search.marks import reader_mark
-from threadpost.mailbox.search.matches import names_a_folder, select_matches
+from threadpost.mailbox.search.matches import names_a_folder, prepare_matches
 from threadpost.mailbox.search.query import AllOf, Filed, Not, Query, parse
-from threadpost.mailbox.search.tables import entries
 from threadpost.mailbox.search.words import words_of
 from threadpost.threads.conversation import FACES, MAIL
 from threadpost.threads.gate import SELECT_SEATS, Seat
@@ -91,15 +90,13 @@ def _newest_matches(
 ) -> list[Row]:
     """One for each thread, leaving out the threads that earlier pages showed."""
     reader = reader_mark(asked.account_id, asked.kind)
-    matches, key = select_matches(words_of(tx), reader, _with_scope(asked, query))
-    if before != _AFTER_ALL:
-        shown = matches.with_only_columns(entries.c.thread_id).where(key >= before)
-        matches = matches.where(entries.c.thread_id.not_in(shown.correlate(None)))
-    some = matches.where(key < bindparam("before")).order_by(key.desc()).limit(bindparam("most"))
+    parts, is_later = _with_scope(asked, query), before != _AFTER_ALL
+    matches, expression = prepare_matches(words_of(tx), reader, parts, is_later_page=is_later)
+    values = {"account_id": asked.account_id, "expression": expression, "shown_from": before}
     newest: dict[int, Row] = {}
     most = wanted
     while True:
-        rows = tx.all(some, account_id=asked.account_id, before=before, most=most)
+        rows = tx.all(matches, before=before, most=most, **values)
         for row in rows:
             newest.setdefault(row.thread_id, row)
         if len(newest) >= wanted or len(rows) < most:

@@ -26,6 +26,7 @@ _CLEAR = text("INSERT INTO search_words (search_words) VALUES ('delete-all')")
 
 class Fts5:
     id: ColumnElement[int] = _words.c.rowid
+    is_exact = True
 
     def lock(self, tx: Transaction) -> None:
         """SQLite has one writer anyway."""
@@ -43,9 +44,11 @@ class Fts5:
         # The sum keeps the planner from starting at the entries and asking FTS5 about each.
         return query.join(_words, entries.c.id == self.id + literal_column("0"))
 
-    def match(self, reader: str, parts: Sequence[Query]) -> ColumnElement[bool]:
-        terms = [*(_express(part, reader) for part in parts), f'"{reader}"']
-        return _words.c.search_words.bool_op("MATCH")(" AND ".join(terms))
+    def express(self, reader: str, parts: Sequence[Query]) -> str:
+        return " AND ".join([*(_express(part, reader) for part in parts), f'"{reader}"'])
+
+    def match(self, expression: ColumnElement[str], parts: Sequence[Query]) -> ColumnElement[bool]:
+        return _words.c.search_words.bool_op("MATCH")(expression)
 
 
 def _write(tx: Transaction, command: str | None, documents: Sequence[Mapping[str, Any]]) -> None:

@@ -1,10 +1,24 @@
 """From a query to SQL. What is made of words goes to the index, and the rest to the tables."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Select, and_, bindparam, not_, or_, select, true
+from sqlalchemy import (
+    ColumnElement,
+    Select,
+    Text,
+    and_,
+    bindparam,
+    literal,
+    not_,
+    or_,
+    select,
+    true,
+)
 
+from threadpost.core.prepared import Prepared
+from threadpost.core.transaction import Statement
 from threadpost.mailbox.listing import is_in
 from threadpost.mailbox.search.ids import first_id_at
 from threadpost.mailbox.search.query import AllOf, AnyOf, Before, Filed, Not, Phrase, Query
@@ -21,13 +35,38 @@ _VISIBLE = (
 )
 
 
-def select_matches(
-    words: Words, reader: str, parts: Sequence[Query]
-) -> tuple[Select[*tuple[Any, ...]], ColumnElement[int]]:
-    """The entries that match every part and that `account_id` may see, and their sort key."""
-    worded = [part for part in parts if _is_worded(part)]
-    query = _VISIBLE.where(*(_condition(words, reader, p) for p in parts if p not in worded))
-    return words.join(query).where(words.match(reader, worded)), words.id
+def prepare_matches(
+    words: Words, reader: str, parts: Sequence[Query], *, is_later_page: bool
+) -> tuple[Statement, str]:
+    """A statement for the newest entries that match every part, and its value for `expression`.
+
+    It also takes `account_id`, `most`, `before`, and on a later page `shown_from`.
+    """
+    worded = tuple(part for part in parts if _is_worded(part))
+    others = tuple(part for part in parts if not _is_worded(part))
+    expression = words.express(reader, worded)
+    if words.is_exact and not any(map(_has_words, others)):
+        return _prepare(words, others, is_later_page), expression
+    return _select(words, reader, worded, others, is_later_page), expression
+
+
+@lru_cache(maxsize=32)
+def _prepare(words: Words, others: tuple[Query, ...], is_later_page: bool) -> Prepared:
+    """Building a statement takes longer than most searches, and most differ only in their words."""
+    return Prepared(_select(words, "", (), others, is_later_page))
+
+
+def _select(
+    words: Words, reader: str, worded: Sequence[Query], others: Sequence[Query], is_later_page: bool
+) -> Select[*tuple[Any, ...]]:
+    matches = words.join(_VISIBLE).where(words.match(bindparam("expression", type_=Text), worded))
+    matches = matches.where(*(_condition(words, reader, part) for part in others))
+    if is_later_page:
+        shown = matches.with_only_columns(entries.c.thread_id)
+        shown = shown.where(words.id >= bindparam("shown_from")).correlate(None)
+        matches = matches.where(entries.c.thread_id.not_in(shown))
+    older = matches.where(words.id < bindparam("before"))
+    return older.order_by(words.id.desc()).limit(bindparam("most"))
 
 
 def names_a_folder(query: Query) -> bool:
@@ -37,13 +76,21 @@ def names_a_folder(query: Query) -> bool:
     return isinstance(query, Filed) and query.operator == "in"
 
 
-def _is_worded(query: Query) -> bool:
+def _terms(query: Query) -> list[Query]:
     match query:
         case Not(part):
-            return _is_worded(part)
+            return _terms(part)
         case AllOf(parts) | AnyOf(parts):
-            return all(map(_is_worded, parts))
-    return isinstance(query, Phrase)
+            return [term for part in parts for term in _terms(part)]
+    return [query]
+
+
+def _is_worded(query: Query) -> bool:
+    return all(isinstance(term, Phrase) for term in _terms(query))
+
+
+def _has_words(query: Query) -> bool:
+    return any(isinstance(term, Phrase) for term in _terms(query))
 
 
 def _condition(words: Words, reader: str, query: Query) -> ColumnElement[bool]:
@@ -57,7 +104,8 @@ def _condition(words: Words, reader: str, query: Query) -> ColumnElement[bool]:
         case AllOf(parts) | AnyOf(parts) if not _is_worded(query):
             combine = and_ if isinstance(query, AllOf) else or_
             return combine(*(_condition(words, reader, part) for part in parts))
-    return entries.c.id.in_(select(words.id).where(words.match(reader, [query])).correlate(None))
+    is_match = words.match(literal(words.express(reader, [query])), [query])
+    return entries.c.id.in_(select(words.id).where(is_match).correlate(None))
 
 
 def _is_filed(filed: Filed) -> ColumnElement[bool]:

@@ -56,6 +56,7 @@ class _Tsquery(UserDefinedType[str]):
 
 class Tsvector:
     id: ColumnElement[int] = _words.c.id
+    is_exact = False
 
     def lock(self, tx: Transaction) -> None:
         tx.execute(_LOCK)
@@ -76,10 +77,12 @@ class Tsvector:
     def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
         return query.join(_words, entries.c.id == self.id)
 
-    def match(self, reader: str, parts: Sequence[Query]) -> ColumnElement[bool]:
+    def express(self, reader: str, parts: Sequence[Query]) -> str:
         needed = _narrow(AllOf(tuple(parts)))
-        wanted = f"{reader} & ({needed} | {_UNLISTED})" if needed else reader
-        is_candidate = _words.c.lexemes.bool_op("@@")(cast(wanted, _Tsquery()))
+        return f"{reader} & ({needed} | {_UNLISTED})" if needed else reader
+
+    def match(self, expression: ColumnElement[str], parts: Sequence[Query]) -> ColumnElement[bool]:
+        is_candidate = _words.c.lexemes.bool_op("@@")(cast(expression, _Tsquery()))
         return and_(is_candidate, *map(_decide, parts))
 
 

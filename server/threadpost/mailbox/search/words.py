@@ -1,6 +1,6 @@
 """The table `search_words`, which each database has in its own form."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Protocol
 
 from sqlalchemy import ColumnElement, Select
@@ -11,10 +11,12 @@ from threadpost.mailbox.search.query import Query
 from threadpost.mailbox.search.tsvector import Tsvector
 
 
-class Words(Protocol):
+class Words(Hashable, Protocol):
     """A document is a row of `search_entries`, with its folded `body`."""
 
     id: ColumnElement[int]
+    is_exact: bool
+    """The expression alone decides, and `match` has no use for its parts."""
 
     def lock(self, tx: Transaction) -> None:
         """One transaction at a time changes the index."""
@@ -27,8 +29,11 @@ class Words(Protocol):
 
     def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]: ...
 
-    def match(self, reader: str, parts: Sequence[Query]) -> ColumnElement[bool]:
-        """The rows with a reader's mark and all of `parts`, which are made of phrases alone."""
+    def express(self, reader: str, parts: Sequence[Query]) -> str:
+        """In its own language: a reader's mark and all of `parts`, made of phrases alone."""
+
+    def match(self, expression: ColumnElement[str], parts: Sequence[Query]) -> ColumnElement[bool]:
+        """The rows that match the expression of `parts`."""
 
 
 _FTS5, _TSVECTOR = Fts5(), Tsvector()
