@@ -1,5 +1,6 @@
 """The list of commands, and the one place where a failure becomes a line for the operator."""
 
+import gc
 import os
 import sys
 
@@ -48,6 +49,7 @@ app.add_typer(queue.app, name="queue")
 
 def main() -> None:
     os.umask(0o077)  # whatever we write holds mail or secrets
+    gc.set_threshold(20_000)  # we make many objects and few cycles
     try:
         app(prog_name="threadpost")
     except Exception as error:

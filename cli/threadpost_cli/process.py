@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import signal
+import sys
 
 import structlog
 import uvloop
@@ -20,6 +21,7 @@ def run_process(db: Database, listeners: Listeners | None, *, with_worker: bool)
     with db.transaction() as tx:
         enrol_key(tx)
     configure_logs(db.settings.log_level)
+    sys.setswitchinterval(0.001)  # how long a busy thread can keep the event loop waiting
     uvloop.run(_run_until_signalled(db, listeners, with_worker))
     log.info("stopped")
 

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +18,7 @@ def serve(
     data_dir: DataDir = None,
 ) -> None:
     """Run the API, the web client and the worker. Migrates first."""
+    _leave_out_extras()
     from threadpost.migrations.upgrade import migrate
     from threadpost_cli.listeners import listen
     from threadpost_cli.opening import open_database
@@ -31,8 +33,15 @@ def serve(
 
 def worker(data_dir: DataDir = None) -> None:
     """Run a worker on its own. Any number may run."""
+    _leave_out_extras()
     from threadpost_cli.opening import open_database
     from threadpost_cli.process import run_process
 
     with open_database() as db:
         run_process(db, None, with_worker=True)
+
+
+def _leave_out_extras() -> None:
+    """structlog and httpx load these wherever they can: megabytes, for a terminal that we lack."""
+    for name in ("rich", "httpx._main"):
+        sys.modules.setdefault(name, None)  # type: ignore[arg-type]
