@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
-from tests.browser.pictures import harbour_png
 
+from tests.browser.pictures import harbour_png
 from tests.support.chats import bodies, only_chat, say, start
 
 
