@@ -8,6 +8,7 @@ endless weekly series, and half of the rest have been answered.
 """
 
 import argparse
+import itertools
 import random
 import statistics
 import sys
@@ -31,11 +32,12 @@ from threadpost.meetings.organize import create_meeting
 from threadpost.meetings.schemas import NewAnswer, NewMeeting
 
 TARGET_MS = 50
+RUN = itertools.count()
 FIRST_DAY = datetime(2040, 1, 1)
 MONTHS = {
     "The middle month": ("2041-01-01", "2041-02-01"),
     "The last month": ("2041-12-01", "2042-01-01"),
-    "The same, 900 years on": ("2941-12-01", "2942-01-01"),
+    "900 years on": ("2941-12-01", "2942-01-01"),
 }
 
 
@@ -64,6 +66,7 @@ def fill_calendar(db, meetings):
 
 def fetch_month(client, since, to):
     """The milliseconds that it took, and how many occurrences it held."""
+    since += f"T00:00:00.{next(RUN) % 1000:03}Z"  # a new range, so that no run helps the next
     query, count, began = {"from": since, "to": to, "limit": 200}, 0, time.perf_counter()
     while True:
         page = client.get("/meetings", params=query).raise_for_status().json()

@@ -145,6 +145,7 @@ def test_pages_of_an_agenda_join_up(alice):
     whole = agenda(alice, "2040-03-19T09:30:00Z", "2040-03-22")
     assert len(whole) == 12
     assert agenda(alice, "2040-03-19T09:30:00Z", "2040-03-22", limit=2) == whole
+    assert agenda(alice, "2040-03-19T09:30:00Z", "2040-05-22", limit=7)[:12] == whole
     assert starts(alice, "2999-01-01", "2999-01-02") == ["2999-01-01T09:00"] * 3
 
 

@@ -5,14 +5,15 @@ range yields its occurrences on demand, and a merge takes as many as fill the pa
 """
 
 import heapq
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam, exists, select, tuple_
 
 from threadpost.accounts.people import Person
-from threadpost.core.clock import rfc3339
+from threadpost.core.clock import DAY, rfc3339
 from threadpost.core.errors import invalid
 from threadpost.core.paging import Page, cut_page, read_cursor
 from threadpost.core.prepared import Prepared
@@ -27,6 +28,8 @@ from threadpost.protocol.meeting_schedule import Occurrence, Schedule
 from threadpost.protocol.meeting_time import EARLIEST, LATEST
 
 Key = tuple[int, int, int]
+_SMALL_SCHEDULE = 2000
+_SMALL_RANGE_DAYS = 45
 _PAGE = Page[schemas.Occurrence]
 
 _SHOWN = (
@@ -106,11 +109,28 @@ def _single(row: Row) -> _Entry:
 
 
 def _entries(row: Row, since: int, to: int, after: Key) -> Iterator[_Entry]:
-    schedule = SCHEDULE.validate_json(row.schedule)
-    meeting_id = row[0]
-    for one in schedule.between(since, to, not_before=after[0]):
-        if (key := (one.start, meeting_id, one.original)) > after:
+    schedule, occurrences = _occurrences(row.schedule, since, to, after[0])
+    for one in occurrences:
+        if (key := (one.start, row.meeting_id, one.original)) > after:
             yield _Entry(key, one, schedule, row)
+
+
+def _occurrences(
+    stored: str, since: int, to: int, not_before: int
+) -> tuple[Schedule, Iterable[Occurrence]]:
+    """A small expansion is remembered, since the range's next page will want it too."""
+    if len(stored) <= _SMALL_SCHEDULE and to - since <= _SMALL_RANGE_DAYS * DAY:
+        schedule, first = _first_occurrences(stored, since, to)
+        if len(first) <= _SMALL_RANGE_DAYS:
+            return schedule, first
+    schedule = SCHEDULE.validate_json(stored)
+    return schedule, schedule.between(since, to, not_before)
+
+
+@lru_cache(maxsize=256)
+def _first_occurrences(stored: str, since: int, to: int) -> tuple[Schedule, list[Occurrence]]:
+    schedule = SCHEDULE.validate_json(stored)
+    return schedule, list(islice(schedule.between(since, to), _SMALL_RANGE_DAYS + 1))
 
 
 def _page(
