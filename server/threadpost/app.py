@@ -22,6 +22,7 @@ from threadpost.files.store import BlobStore
 from threadpost.mailbox.routes import router as mailbox
 from threadpost.meetings.routes import router as meetings
 from threadpost.peers.directory import Directory
+from threadpost.reference.routes import router as reference
 from threadpost.registrar.routes import router as invitations
 from threadpost.signup.routes import router as signup
 from threadpost.threads.routes import router as threads
@@ -44,8 +45,7 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
     app = FastAPI(
         title="Threadpost",
         version=version("threadpost"),
-        docs_url=None,
-        redoc_url=None,
+        openapi_url=None,
         telemetry={"tracing": False, "metrics": False, "logs": False},
     )
     app.state.database = db
@@ -62,6 +62,7 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
         app.include_router(router, prefix=API_PREFIX)
     app.include_router(registrars)
     app.add_api_route("/healthz", _check_health, include_in_schema=False)
+    app.include_router(reference)
     app.include_router(web)
     answer_with_problems(app)
     return app
