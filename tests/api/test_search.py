@@ -1,10 +1,11 @@
 import random
 
 import pytest
-from sqlalchemy import func, literal, select
+from sqlalchemy import func, literal, select, text
 
 from tests.support.machine import eventually
 from tests.support.person import problem
+from threadpost.mailbox.search.ids import choose_ids, first_id_at
 from threadpost.mailbox.search.index import is_behind, rebuild_index
 from threadpost.mailbox.search.marks import reader_mark
 from threadpost.mailbox.search.query import Phrase
@@ -199,7 +200,7 @@ def test_labels_and_the_other_lists_narrow_a_search(alice, ann):
     assert subjects(ann, "label:tax OR in:snoozed") == ""
 
 
-def test_erased_content_leaves_the_index(a, alice, ann):
+def test_erased_content_leaves_the_index(network, a, alice, ann):
     kept, erased = alice.write(ann, body="kite"), alice.write(ann, body="kite heron")
     assert found(alice, "heron") == [erased]
     alice.call("DELETE", f"/threads/{erased}")
@@ -211,3 +212,21 @@ def test_erased_content_leaves_the_index(a, alice, ann):
         holding = words.match(literal(words.express(reader_mark(ann.account.id, MAIL), kite)), kite)
         assert len(tx.all(select(words.id).where(holding))) == 1
         assert tx.scalar(select(func.count()).select_from(entries)) == 1
+
+    def holds_the_word():
+        stored = "SELECT text FROM search_words WHERE text LIKE '%heron%'"
+        if a.db.backend.is_embedded:  # which stores the h of "harbour" only once
+            stored = "SELECT id FROM search_words_data WHERE instr(block, CAST('eron' AS BLOB))"
+        with a.db.snapshot() as tx:
+            return bool(tx.all(text(stored)))
+
+    assert holds_the_word() == a.db.backend.is_embedded
+    network.pass_time(days=1)
+    eventually(lambda: not holds_the_word())
+    assert found(ann, "kite") == [kept]
+
+
+def test_messages_of_one_moment_get_ids_of_their_own_close_to_it(a):
+    with a.db.snapshot() as tx:
+        ids = choose_ids(tx, [1000] * 500 + [1001, 5000])
+    assert len(set(ids)) == 502 and max(ids) == ids[-1] and min(ids) == first_id_at(1000)

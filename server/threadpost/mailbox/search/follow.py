@@ -4,8 +4,11 @@ import asyncio
 
 import structlog
 
+from threadpost.core.clock import DAY, HOUR
 from threadpost.core.database import Database
+from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.index import index_some, is_behind
+from threadpost.mailbox.search.words import words_of
 from threadpost.threads.ledger import SEARCH_TOPIC
 
 log = structlog.get_logger()
@@ -16,6 +19,30 @@ _AFTER_A_FAILURE_SECONDS = 5
 
 async def keep_indexing(db: Database) -> None:
     """Until cancelled. Any number of workers may do it at once."""
+    async with asyncio.TaskGroup() as tasks:
+        tasks.create_task(_follow(db))
+        tasks.create_task(_compact_daily(db))
+
+
+async def _compact_daily(db: Database) -> None:
+    """FTS5 removes a message by noting its words again. Only a merge rids the file of them."""
+    due_at = db.clock.now() + HOUR
+    while True:
+        await db.clock.wait(asyncio.Event(), due_at)
+        due_at = db.clock.now() + DAY
+        try:
+            is_more = await db.write(_compact, is_first_step=True)
+            while is_more:
+                is_more = await db.write(_compact, is_first_step=False)
+        except Exception:
+            log.exception("compacting_failed")
+
+
+def _compact(tx: Transaction, *, is_first_step: bool) -> bool:
+    return words_of(tx).compact(tx, is_first_step)
+
+
+async def _follow(db: Database) -> None:
     with db.wakeups.event(SEARCH_TOPIC) as woken:
         while True:
             woken.clear()

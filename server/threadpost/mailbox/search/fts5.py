@@ -22,6 +22,9 @@ _WRITE = text(f"""
     FROM json_each(:documents)
 """)
 _CLEAR = text("INSERT INTO search_words (search_words) VALUES ('delete-all')")
+_MERGE = text("INSERT INTO search_words (search_words, rank) VALUES ('merge', :pages)")
+_CHANGES = text("SELECT total_changes()")
+_PAGES_AT_ONCE = 200
 
 
 class Fts5:
@@ -39,6 +42,12 @@ class Fts5:
 
     def clear(self, tx: Transaction) -> None:
         tx.execute(_CLEAR)
+
+    def compact(self, tx: Transaction, is_first_step: bool) -> bool:
+        # A negative size starts merging all segments into one, and a positive one goes on.
+        before = tx.scalar(_CHANGES)
+        tx.execute(_MERGE, pages=-_PAGES_AT_ONCE if is_first_step else _PAGES_AT_ONCE)
+        return bool(tx.scalar(_CHANGES) - before > 1)
 
     def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
         # The sum keeps the planner from starting at the entries and asking FTS5 about each.

@@ -74,6 +74,10 @@ class Tsvector:
     def clear(self, tx: Transaction) -> None:
         tx.execute(_words.delete())
 
+    def compact(self, tx: Transaction, is_first_step: bool) -> bool:
+        """That is left to autovacuum."""
+        return False
+
     def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
         return query.join(_words, entries.c.id == self.id)
 

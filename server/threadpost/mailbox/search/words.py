@@ -27,6 +27,9 @@ class Words(Hashable, Protocol):
 
     def clear(self, tx: Transaction) -> None: ...
 
+    def compact(self, tx: Transaction, is_first_step: bool) -> bool:
+        """A short step towards holding no trace of what was removed. Says whether more remain."""
+
     def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]: ...
 
     def express(self, reader: str, parts: Sequence[Query]) -> str:
