@@ -64,6 +64,7 @@ def test_the_reference_page_shows_every_route_and_loads_nothing(a):
     page = a.http.get("/docs")
 
     assert all(f"{method} {path}<" in page.text for method, path, _ in operations(a))
+    assert "<code>not_found</code>." in page.text
     assert page.headers["content-security-policy"].startswith("default-src 'none'")
     assert not re.search(r"<script|<link|src=|href=\"(https?:)?//", page.text)
 

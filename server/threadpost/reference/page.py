@@ -13,7 +13,7 @@ def write_page(document: Schema) -> str:
 
     environment = Environment(autoescape=True, trim_blocks=True, lstrip_blocks=True)
     environment.filters["prose"] = lambda text: Markup(
-        re.sub(r"`([^`]+)`", r"<code>\1</code>", escape(text))
+        re.sub(r"`([^`]+)`", r"<code>\1</code>", str(escape(text)))
     )
     environment.filters["json"] = lambda value: json.dumps(value, indent=2)
     template = environment.from_string((files(__package__) / "page.html").read_text())
