@@ -74,6 +74,7 @@ def test_every_operator(a, alice, ann):
         "in:nowhere": "",
         "after:2020/1/1 kite": "two one",
         "before:2020-01-01": "",
+        "before:2020-01-01 OR heron": "three",
         "before:2999-12-31": "three two one",
     }
     assert {q: subjects(ann, q) for q in expected} == expected

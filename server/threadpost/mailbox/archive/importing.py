@@ -4,6 +4,8 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from io import BytesIO
 
+from sqlalchemy import func, select
+
 from threadpost.accounts.people import Person
 from threadpost.core.database import Database
 from threadpost.core.settings import MIB
@@ -14,6 +16,8 @@ from threadpost.mailbox.archive.keep import Staged, keep_letters
 from threadpost.mailbox.archive.letters import Letter, Unreadable, read_letter
 from threadpost.mailbox.archive.sources import MailFile, read_file
 from threadpost.mailbox.search.index import index_some
+from threadpost.mailbox.search.tables import entries
+from threadpost.mailbox.search.words import words_of
 
 _BATCH_LETTERS = 250
 _BATCH_BYTES = 4 * MIB
@@ -73,6 +77,7 @@ def import_batches(
         outcome.failed += len(batch.complaints)
         outcome.files = max(outcome.files, batch.files)
         report(outcome, batch.complaints)
+    _compact(db, outcome.added)
     return outcome
 
 
@@ -82,6 +87,16 @@ def _index(db: Database) -> None:
     while is_more:
         with db.transaction() as tx:
             is_more = index_some(tx)
+
+
+def _compact(db: Database, added: int) -> None:
+    """It halves the time of a search, and is worth its cost if most of the index is new."""
+    with db.snapshot() as tx:
+        is_more = 2 * added > tx.scalar(select(func.count()).select_from(entries))
+    is_first_step = True
+    while is_more:
+        with db.transaction() as tx:
+            is_more, is_first_step = words_of(tx).compact(tx, is_first_step), False
 
 
 def _stage(db: Database, store: BlobStore, letters: list[Letter]) -> list[Staged]:

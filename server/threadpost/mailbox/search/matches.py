@@ -96,7 +96,7 @@ def _has_words(query: Query) -> bool:
 def _condition(words: Words, reader: str, query: Query) -> ColumnElement[bool]:
     match query:
         case Before(moment):
-            return entries.c.id < first_id_at(moment)
+            return words.id < first_id_at(moment)
         case Filed():
             return _is_filed(query)
         case Not(part):
