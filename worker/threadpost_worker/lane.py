@@ -12,6 +12,7 @@ from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import DONE, Outcome, Report, Verdict
 from threadpost_worker.courier import Courier
 from threadpost_worker.job_kind import JobKinds
+from threadpost_worker.set_aside import internal_error, set_aside_faulty
 from threadpost_worker.turns import Turn, take_turn
 
 log = structlog.get_logger()
@@ -41,7 +42,7 @@ class Lane:
                 )
             except Exception:
                 log.exception("turn_failed", lane=self.name)
-                await asyncio.sleep(_SECONDS_AFTER_A_FAULT)
+                reports = await self._recover(reports)
                 continue
             reports = await self._attempt(self._turn) if self._turn.lease else []
             if self._turn.next_chance is not None:
@@ -55,6 +56,18 @@ class Lane:
         if job_ids := [job.id for job in self._turn.jobs]:
             await self._db.write(leases.release, self.name, job_ids, self._turn.lease)
 
+    async def _recover(self, reports: list[Report]) -> list[Report]:
+        """Gives the reports that are still to be concluded: all, if the database is at fault."""
+        await asyncio.sleep(_SECONDS_AFTER_A_FAULT)
+        try:
+            await self._db.write(
+                set_aside_faulty, self._kinds, self.name, self._turn.lease, reports
+            )
+        except Exception:
+            log.exception("recovery_failed", lane=self.name)
+            return reports
+        return []
+
     async def _attempt(self, turn: Turn) -> list[Report]:
         renewal = asyncio.create_task(self._keep_lease(turn))
         try:
@@ -62,7 +75,7 @@ class Lane:
             return reports + await self._run_errands(turn)
         except Exception as error:
             log.exception("attempt_failed", lane=self.name)
-            return [Report(job, _internal_error(error)) for job in turn.jobs]
+            return [Report(job, internal_error(error)) for job in turn.jobs]
         finally:
             renewal.cancel()
 
@@ -83,7 +96,7 @@ class Lane:
             return await perform(job) if perform else DONE
         except Exception as error:
             log.exception("job_failed", kind=job.kind, job=job.id)
-            return _internal_error(error)
+            return internal_error(error)
 
     async def _keep_lease(self, turn: Turn) -> None:
         while True:
@@ -92,7 +105,3 @@ class Lane:
                 await self._db.write(leases.renew, [job.id for job in turn.jobs], turn.lease)
             except Exception:
                 log.exception("renewal_failed", lane=self.name)
-
-
-def _internal_error(error: Exception) -> Outcome:
-    return Outcome(Verdict.RETRY, "internal_error", type(error).__name__)
