@@ -27,9 +27,9 @@ class Client(NamedTuple):
 OPERATOR = Client()
 
 
-async def _client(request: Request) -> Client:
+async def client_of(request: Request) -> Client:
     ip = request.client.host if request.client else ""
     return Client(ip[:_LONGEST], storable(request.headers.get("user-agent", "")[:_LONGEST]))
 
 
-From = Annotated[Client, Depends(_client)]
+From = Annotated[Client, Depends(client_of)]

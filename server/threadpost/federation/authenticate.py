@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
@@ -11,12 +11,14 @@ from typing import IO, Any, TypeVar
 from fastapi import Request
 from starlette.datastructures import Headers
 
+from threadpost.accounts.client import client_of
 from threadpost.core.addresses import normal_domain
 from threadpost.core.bodies import spooled_body
 from threadpost.core.byte_budget import ByteBudget
 from threadpost.core.clock import SECOND, from_datetime
 from threadpost.core.database import Database
 from threadpost.core.settings import MIB
+from threadpost.federation.turnstile import Turnstile
 from threadpost.peers.client import Unreachable
 from threadpost.peers.directory import Directory, NotAllowed, NotFederated, find_allowed_peer
 from threadpost.peers.pins import Peer
@@ -54,6 +56,7 @@ class Doorkeeper:
         self._db = db
         self._directory = directory
         self._memory = ByteBudget(_BODIES_IN_MEMORY)
+        self._turnstile = Turnstile()
 
     @asynccontextmanager
     async def admit(self, request: Request, max_bytes: int) -> AsyncIterator[SignedRequest]:
@@ -64,18 +67,23 @@ class Doorkeeper:
         if headers.version not in VERSIONS:
             raise refusal("unsupported_version", f"We speak versions {' and '.join(VERSIONS)}.")
         _check_date(headers.date, self._db.clock.now())
-        async with spooled_body(request, max_bytes, self._db.settings.data_dir) as spool:
-            size = spool.tell()
-            signature = _read_signature(request.headers, headers.nonce)
-            async for known in self._descriptions(peer):
-                keys = known.keys(self._db.clock.now())
-                async with self._memory.holding(size):
-                    body = await in_proportion(
-                        size, _read_if_signed, spool, keys, signature, headers
-                    )
-                    if body is not None:
-                        yield SignedRequest(known, headers.nonce, body)
-                        return
+        client = (await client_of(request)).network
+        declared = min(int(request.headers.get("content-length", max_bytes)), max_bytes)
+        with ExitStack() as unverified:
+            unverified.enter_context(self._turnstile.waiting(client, declared))
+            async with spooled_body(request, max_bytes, self._db.settings.data_dir) as spool:
+                size = spool.tell()
+                signature = _read_signature(request.headers, headers.nonce)
+                async for known in self._descriptions(peer, client):
+                    keys = known.keys(self._db.clock.now())
+                    async with self._memory.holding(size):
+                        body = await in_proportion(
+                            size, _read_if_signed, spool, keys, signature, headers
+                        )
+                        if body is not None:
+                            unverified.close()
+                            yield SignedRequest(known, headers.nonce, body)
+                            return
         raise refusal("bad_signature", "The signature matches no key of X-Federation-Sender.")
 
     async def _find_sender(self, name: str) -> Peer | None:
@@ -86,14 +94,16 @@ class Doorkeeper:
         except ValueError:
             return None
 
-    async def _descriptions(self, peer: Peer | None) -> AsyncIterator[Peer]:
+    async def _descriptions(self, peer: Peer | None, client: str) -> AsyncIterator[Peer]:
         """What we hold, then what a new fetch finds: a change of key never costs a message."""
         if peer is None:
             return
         try:
             with suppress(NotFederated):
                 if peer.pinned is None:
-                    yield await self._directory.meet(peer.domain)
+                    with self._turnstile.introducing(client, peer.domain):
+                        met = await self._directory.meet(peer.domain)
+                    yield met
                 else:
                     yield await self._directory.freshen(peer)
                     yield await self._directory.refresh(peer.domain)

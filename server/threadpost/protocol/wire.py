@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import datetime
+from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError
@@ -14,6 +15,8 @@ from threadpost.core.text import NOT_UNICODE, check_size, storable
 from threadpost.protocol.answers import refusal
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", re.ASCII)
+_MOST_JSON_TOKENS = 2_000_000
+_JSON_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{,]')
 
 
 class Wire(BaseModel):
@@ -39,7 +42,16 @@ WireId = Annotated[str, Field(pattern=f"^{UUID_PATTERN}$")]
 WireTime = Annotated[int, PlainValidator(_read_timestamp)]
 
 
+def _is_too_wide(body: bytes) -> bool:
+    """Once parsed, `[],[],…` takes twenty times its size. Counting bytes clears most bodies."""
+    if len(body) <= _MOST_JSON_TOKENS or sum(map(body.count, b"[{,")) <= _MOST_JSON_TOKENS // 2:
+        return False
+    return any(islice(_JSON_TOKEN.finditer(body), _MOST_JSON_TOKENS, None))
+
+
 def read_json(body: bytes) -> Any:
+    if _is_too_wide(body):
+        raise refusal("malformed_envelope", "The body holds too many JSON values.")
     try:
         return json.loads(body.decode())
     except (ValueError, RecursionError) as error:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from threadpost.accounts.people import Person
 from threadpost.core.addresses import domain_of, is_daemon
 from threadpost.core.errors import Problem, invalid
-from threadpost.core.html import MAX_DEPTH, is_too_deep, sanitize
+from threadpost.core.html import clean
 from threadpost.core.text import check_size
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File
@@ -20,9 +20,10 @@ from threadpost.threads.write import Content
 async def clean_html(html: str | None, field: str = "body_html") -> str | None:
     if not html:
         return None
-    cleaned = await asyncio.to_thread(sanitize, html)
-    if cleaned is None and await asyncio.to_thread(is_too_deep, html):
-        raise invalid(field, f"is nested more than {MAX_DEPTH} deep")
+    try:
+        cleaned = await asyncio.to_thread(clean, html)
+    except ValueError as error:
+        raise invalid(field, str(error)) from None
     try:
         return cleaned and check_size(cleaned, MAX_HTML_BYTES)
     except ValueError as error:
