@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from threadpost.accounts.emails import Letter, write_letter
+from threadpost.accounts.emails import ENCODED_WORD, Letter, write_letter
 from threadpost.core.database import Database
 from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import Outcome, Verdict
@@ -25,6 +25,8 @@ class Mailer:
         letter = await self._db.write(write_letter, job)
         if letter is None:
             return Outcome(Verdict.DONE, detail="Not sent: its link is no longer good.")
+        if ENCODED_WORD in letter.to:
+            return Outcome(Verdict.FAILED, "email_refused", "No email header can hold its address.")
         return await self._post(letter)
 
     async def _post(self, letter: Letter) -> Outcome:

@@ -9,6 +9,8 @@ from threadpost.outbox.jobs import Job, enqueue
 
 EMAIL = "email"
 """The kind of job, and its lane."""
+ENCODED_WORD = "=?"
+"""Mail libraries decode what follows it in a header (RFC 2047), line breaks included."""
 
 
 class Letter(NamedTuple):

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined, TemplateError, select_autoescape
 
-from threadpost.accounts.emails import Letter
+from threadpost.accounts.emails import ENCODED_WORD, Letter
 from threadpost.core.settings import Settings
 
 BUILT_IN = Path(__file__).parent.parent / "templates"
@@ -41,6 +41,6 @@ class Templates:
         label, _, subject = heading.partition(":")
         if label.lower() != "subject":
             raise TemplateError("its first line must start with `Subject:`")
-        subject = " ".join(subject.split())
+        subject = " ".join(subject.split()).replace(ENCODED_WORD, "= ?")
         html = self._jinja.get_template(f"{letter.template}.html").render(values, subject=subject)
         return Email(self._sender, letter.to, subject, text.lstrip(), html)
