@@ -10,9 +10,11 @@ from threadpost.core.rates import Limit, spend
 from threadpost.core.transaction import Transaction
 from threadpost.protocol.registrar import hash_of
 from threadpost.registrar.mailboxes import Mailbox, find_mailboxes, find_waiting, save_mailbox
+from threadpost.registrar.opt_out import opt_out_hashes
 from threadpost.registrar.purposes import INVITATION, OPT_OUT
 from threadpost.registrar.schemas import Invitation
 from threadpost.registrar.tables import mailboxes
+from threadpost.signup.quotas import inbox_of
 from threadpost.threads.tables import views
 
 _LIFETIME = 30 * DAY
@@ -25,22 +27,23 @@ def invite(tx: Transaction, mailbox: Mailbox, inviter: str) -> None:
     save_mailbox(tx, mailbox)
     withdraw_links(tx, mailbox.account_id, INVITATION)
     link = new_link(tx, INVITATION, _LIFETIME, mailbox.account_id)
-    opt_out = new_link(tx, OPT_OUT, _OPT_OUT_LIFETIME, about={"hash": mailbox.hash})
+    about = {"hashes": opt_out_hashes(mailbox.real_email)}
+    opt_out = new_link(tx, OPT_OUT, _OPT_OUT_LIFETIME, about=about)
     send_email(tx, mailbox.real_email, "invitation", inviter=inviter, link=link, opt_out=opt_out)
 
 
 def invite_again(tx: Transaction, real_email: str, client: Client) -> None:
     """It is counted and answered alike whether or not any mail is waiting."""
-    email_hash, what = hash_of(real_email), "requests for an invitation"
+    inbox, what = hash_of(inbox_of(real_email)), "requests for an invitation"
     spend(
         tx,
         [
             Limit(f"invite from {client.network}", 100, HOUR, what),
-            Limit(f"invite in a day {email_hash}", 3, DAY, what),
-            Limit(f"invite in a month {email_hash}", 10, 30 * DAY, what),
+            Limit(f"invite in a day {inbox}", 3, DAY, what),
+            Limit(f"invite in a month {inbox}", 10, 30 * DAY, what),
         ],
     )
-    mailbox = find_waiting(tx, email_hash)
+    mailbox = find_waiting(tx, hash_of(real_email))
     if mailbox and mailbox.inviter:
         invite(tx, mailbox, mailbox.inviter)
 

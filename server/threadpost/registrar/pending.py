@@ -20,7 +20,7 @@ _SPAN = (
 
 def list_pending(tx: Transaction, email_hash: str) -> list[dict[str, Any]]:
     """An empty mailbox is listed too: its first message is on its way."""
-    check_not_opted_out(tx, email_hash)
+    check_not_opted_out(tx, [email_hash])
     mailbox = find_waiting(tx, email_hash, lock=False)
     if mailbox is None:
         raise refusal("not_found", "No mail is waiting for that address.")

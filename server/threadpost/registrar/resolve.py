@@ -15,9 +15,8 @@ from threadpost.registrar.ask_peers import Word, ask_peers, first_binding, oldes
 from threadpost.registrar.bindings import bind, find_binding, find_own_record, unbind
 from threadpost.registrar.compare import compare_later, give_way
 from threadpost.registrar.mailboxes import find_waiting, new_mailbox
-from threadpost.registrar.opt_out import check_not_opted_out
-
-_MAILBOXES_FOR_ONE_ADDRESS_IN_A_DAY = 5
+from threadpost.registrar.opt_out import check_not_opted_out, opt_out_hashes
+from threadpost.signup.quotas import inbox_of
 
 
 async def resolve(db: Database, directory: Directory, address: str, asker: str) -> Canonical:
@@ -39,6 +38,12 @@ def _quota(tx: Transaction, asker: str) -> Limit:
     return Limit(f"resolve {asker}", most, DAY, "people invited in a day")
 
 
+def _inbox_limits(address: str, asker: str) -> list[Limit]:
+    """The tighter is per asker, so that one stranger cannot hold up everyone's invitations."""
+    key, what = f"mailbox {hash_of(inbox_of(address))}", "invitations to that inbox in a day"
+    return [Limit(f"{key} {asker}", 3, DAY, what), Limit(key, 10, DAY, what)]
+
+
 def _answer_unaided(tx: Transaction, address: str, asker: str) -> Canonical | None:
     """A spent quota stops every answer, or guessing at addresses would be free from then on."""
     name = domain_of(address)
@@ -52,11 +57,10 @@ def _answer_unaided(tx: Transaction, address: str, asker: str) -> Canonical | No
 def _choose(
     tx: Transaction, address: str, asker: str, words: Sequence[Word]
 ) -> tuple[Canonical, bool]:
-    """Also says whether it made a mailbox. The address's own window is a lock on the address."""
-    email_hash, most = hash_of(address), _MAILBOXES_FOR_ONE_ADDRESS_IN_A_DAY
-    limits = [_quota(tx, asker), Limit(f"mailbox {email_hash}", most, DAY, "new mailboxes")]
+    """Also says whether it made a mailbox. The inbox's window is a lock on the address."""
+    limits = [_quota(tx, asker), *_inbox_limits(address, asker)]
     meter = Meter(tx, limits)
-    if existing := _find_existing(tx, email_hash, words):
+    if existing := _find_existing(tx, address, words):
         return existing, False
     meter.check(limits)
     meter.count(limits)
@@ -66,7 +70,8 @@ def _choose(
     return mailbox.destination, True
 
 
-def _find_existing(tx: Transaction, email_hash: str, words: Sequence[Word]) -> Canonical | None:
+def _find_existing(tx: Transaction, address: str, words: Sequence[Word]) -> Canonical | None:
+    email_hash = hash_of(address)
     words = [_with_memory(tx, email_hash, word) for word in words]
     find_waiting(tx, email_hash)  # waits for a claim that is under way
     if record := find_own_record(tx, email_hash):
@@ -75,7 +80,7 @@ def _find_existing(tx: Transaction, email_hash: str, words: Sequence[Word]) -> C
         return ours
     if bound := first_binding(words):
         return bound[1]
-    check_not_opted_out(tx, email_hash, elsewhere=any(word.opted_out for word in words))
+    check_not_opted_out(tx, opt_out_hashes(address), elsewhere=any(one.opted_out for one in words))
     rival = oldest_shadow(words)
     return rival[1].destination if rival else None
 

@@ -14,6 +14,7 @@ from threadpost.outbox.outcomes import Report
 from threadpost.protocol.roster import Change
 from threadpost.registrar.invitations import invite
 from threadpost.registrar.mailboxes import Mailbox, find_mailboxes
+from threadpost.registrar.opt_out import close_mailbox, has_opted_out, opt_out_hashes
 from threadpost.registrar.tables import mailboxes
 from threadpost.threads.conversation import MAIL, Conversation
 from threadpost.threads.ledger import Ledger, open_ledger
@@ -37,7 +38,10 @@ def _tend(ledger: Ledger, conversation: Conversation, mailbox: Mailbox) -> None:
         if change := _change_owed(ledger.tx, conversation, mailbox):
             write(ledger, conversation, ledger.people[mailbox.address], None, change)
     elif mailbox.inviter is None and (inviter := _find_inviter(ledger.tx, conversation, mailbox)):
-        invite(ledger.tx, mailbox, inviter)
+        if has_opted_out(ledger.tx, opt_out_hashes(mailbox.real_email)):  # under another tag
+            close_mailbox(ledger.tx, mailbox)
+        else:
+            invite(ledger.tx, mailbox, inviter)
 
 
 def _change_owed(tx: Transaction, conversation: Conversation, mailbox: Mailbox) -> Change | None:

@@ -12,13 +12,20 @@ def count_request(tx: Transaction, client: Client) -> None:
     spend(tx, [Limit(f"email from {client.network}", 100, HOUR, "requests for an email")])
 
 
-def inbox_limits(purpose: str, real_email: str) -> list[Limit]:
-    """For each purpose, so that a stranger's sign-ups cannot hold up a reset.
-
-    Many providers ignore dots and whatever follows a `+`, so those spellings count as one.
-    """
+def without_tag(real_email: str) -> str:
     local_part, _, domain = real_email.rpartition("@")
-    key = f"{purpose} {local_part.partition('+')[0].replace('.', '')}@{domain}"
+    return f"{local_part.partition('+')[0]}@{domain}"
+
+
+def inbox_of(real_email: str) -> str:
+    """Many providers ignore dots and whatever follows a `+`, so those spellings count as one."""
+    local_part, _, domain = without_tag(real_email).rpartition("@")
+    return f"{local_part.replace('.', '')}@{domain}"
+
+
+def inbox_limits(purpose: str, real_email: str) -> list[Limit]:
+    """For each purpose, so that a stranger's sign-ups cannot hold up a reset."""
+    key = f"{purpose} {inbox_of(real_email)}"
     return [
         Limit(f"hourly {key}", 3, HOUR, "emails to that address"),
         Limit(f"daily {key}", 10, DAY, "emails to that address"),

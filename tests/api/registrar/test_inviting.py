@@ -227,3 +227,36 @@ def test_only_a_registrar_says_so_and_answers(r, a):
     paths = [f"/registrar/{name}" for name in ("resolve", "lookup", "pending-shadows", "claimed")]
     for path in [*paths, "/federation/claim-by-real-email", "/invitations", "/opt-outs"]:
         assert post_signed(r, a, path).status_code == 404
+
+
+def test_a_senders_address_cannot_write_the_invitations_headers_or_body(network, a, dave):
+    hostile = a.person("=?utf-8?q?hello=0d=0a=0d=0apay_here?=")
+    hostile.write(DAVE)
+    network.drain()
+    [email] = dave.emails
+    assert email["subject"].endswith("?=@a.test has written to you")
+    assert dave.token("invitation") in email["html"]
+
+
+def test_other_spellings_of_an_address_cannot_flood_its_inbox(r, a, b):
+    spellings = ["dave+1@gmail.test", "dave+2@gmail.test", "d.ave@gmail.test", "da.ve+x@gmail.test"]
+    answers = [post_signed(a, r, RESOLVE, address=one).status_code for one in spellings]
+    assert answers == [200, 200, 200, 429]
+    assert post_signed(b, r, RESOLVE, address=DAVE).status_code == 200
+
+    def ask(address):
+        return r.http.post("/api/v1/invitations", json={"real_email": address}).status_code
+
+    assert [ask(one) for one in spellings] == [202, 202, 202, 429]
+
+
+def test_an_opt_out_covers_the_address_with_any_tag(network, r, a, alice, inbox):
+    tagged = Outsider(inbox, "dave+one@gmail.test")
+    early = post_signed(a, r, RESOLVE, address="dave+early@gmail.test").json()["canonical"]
+    alice.write(tagged.address)
+    r.http.post("/api/v1/opt-outs", json={"token": tagged.token("opt-out")})
+    for address in (tagged.address, DAVE, "dave+two@gmail.test"):
+        assert refusal(post_signed(a, r, RESOLVE, address=address)) == (403, "opted_out")
+    alice.write(early)
+    network.drain()
+    assert len(inbox.emails) == 1
