@@ -13,11 +13,11 @@ from threadpost.accounts.links import (
     use_link,
     withdraw_links,
 )
-from threadpost.accounts.people import lock_account
+from threadpost.accounts.people import PERSON, Person, lock_account
 from threadpost.accounts.real_email import clear_real_email, real_email_of, set_real_email
 from threadpost.accounts.sessions import Session
 from threadpost.accounts.set_password import lock_signed_in
-from threadpost.accounts.tables import links
+from threadpost.accounts.tables import accounts, links
 from threadpost.core.addresses import domain_of
 from threadpost.core.clock import DAY
 from threadpost.core.errors import invalid
@@ -56,6 +56,16 @@ def propose_real_email(tx: Transaction, session: Session, real_email: str) -> No
     withdraw_links(tx, person.id, REAL_EMAIL)
     link = new_link(tx, REAL_EMAIL, DAY, person.id, about={"real_email": real_email})
     send_email(tx, real_email, "real_email", address=person.address, link=link)
+
+
+def find_proposer(tx: Transaction, token: str) -> Person:
+    """Their password must come with the link, which alone shows only who reads that inbox.
+
+    Else a stranger at a mistyped address could confirm it and reset the password, and anyone who
+    confirmed a stranger's link would give away the mail that is sent to their real address.
+    """
+    owner = read_link(tx, token, REAL_EMAIL).owner
+    return Person(*tx.execute(select(*PERSON).where(accounts.c.id == owner)).one())
 
 
 def confirm_real_email(tx: Transaction, token: str, client: Client) -> None:

@@ -19,6 +19,7 @@ from threadpost.signup.schemas import (
     NewSignup,
     RealEmail,
     RealEmailPatch,
+    RealEmailProof,
     Reset,
     ResetRequest,
 )
@@ -105,8 +106,10 @@ async def remove_real_email(proof: PasswordProof, session: SignedIn, client: Fro
 
 
 @router.post("/real-email/confirm", status_code=204)
-async def confirm_real_email(proof: LinkProof, client: From, db: Db) -> None:
-    """Use a `real-email` link. If another account has the address, `409 real_email_taken`."""
+async def confirm_real_email(proof: RealEmailProof, client: From, db: Db) -> None:
+    """Use a `real-email` link. Else `403 wrong_password` or `409 real_email_taken`."""
+    proposer = await db.read(change_real_email.find_proposer, proof.token)
+    await confirm_password(db, proposer, proof.password, client)
     await db.write(change_real_email.confirm_real_email, proof.token, client)
 
 

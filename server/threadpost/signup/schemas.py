@@ -40,5 +40,9 @@ class NewRealEmail(PasswordProof):
     real_email: TypedAddress
 
 
+class RealEmailProof(LinkProof, PasswordProof):
+    """The link shows that the address is theirs, and the password that the account is."""
+
+
 class RealEmailPatch(RequestBody):
     notifications: bool

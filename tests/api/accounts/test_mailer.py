@@ -172,3 +172,21 @@ def test_sns_is_retried_until_it_takes_the_email(network, monkeypatch, request):
     [email] = sink.messages()
     assert (email.via, email.sender, email.to) == ("sns", "no-reply@m.test", [DAVE])
     assert token_in(email.text, "test") == token_in(email.html, "test")
+
+
+def test_a_recipient_that_would_be_decoded_as_a_header_is_refused(network, mailing, inbox):
+    queue(mailing, "=?utf-8?q?dave?=@real.test")
+    queue(mailing)
+    network.drain()
+    assert [email["to"] for email in inbox.emails] == [[DAVE]]
+
+
+def test_email_outlasts_the_budget_of_a_delivery(network, mailing, inbox):
+    inbox.refusal = "451 Later"
+    queue(mailing)
+    first = delayed(mailing)
+    network.pass_time(days=4)
+    eventually(lambda: len(delayed(mailing)["attempts"]) > len(first["attempts"]))
+    inbox.refusal = None
+    retry(mailing)
+    inbox.nth(DAVE)

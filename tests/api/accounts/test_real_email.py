@@ -17,6 +17,10 @@ def propose(person, real_email=NEW):
     person.call("PUT", "/me/real-email", {"real_email": real_email, "password": PASSWORD})
 
 
+def confirm(domain, token, password=PASSWORD):
+    return post(domain, "/real-email/confirm", token=token, password=password)
+
+
 def test_a_reset_ends_every_session_token_and_other_link(mailing, inbox, mia):
     script = api_token(mia, "read")["token"]
     ask(mailing, mia.address)
@@ -28,7 +32,7 @@ def test_a_reset_ends_every_session_token_and_other_link(mailing, inbox, mia):
     session = reset(mailing, first).json()["token"]
     assert [works(mailing, one) for one in (session, mia.token, script)] == [True, False, False]
     assert problem(reset(mailing, second))[1] == "link_replaced"
-    assert problem(post(mailing, "/real-email/confirm", token=change))[1] == "link_replaced"
+    assert problem(confirm(mailing, change))[1] == "link_replaced"
     assert sign_in(mailing, mia.address).status_code == 401
     assert sign_in(mailing, mia.address, NEW_PASSWORD).status_code == 201
 
@@ -56,15 +60,24 @@ def test_the_old_address_holds_until_the_new_is_confirmed_and_is_then_told(maili
     assert mia.get("/me/real-email") == {"real_email": OLD, "pending": NEW, "notifications": True}
     ask(mailing, mia.address)
     old_link = inbox.token(OLD, "reset")
-    post(mailing, "/real-email/confirm", token=inbox.token(NEW, "real-email"))
+    confirm(mailing, inbox.token(NEW, "real-email"))
     assert mia.get("/me/real-email") == {"real_email": NEW, "pending": None, "notifications": True}
     assert "no longer" in inbox.nth(OLD, 2)["text"]
     assert problem(reset(mailing, old_link))[1] == "link_replaced"
 
 
+def test_a_stranger_at_a_mistyped_address_cannot_confirm_it(mailing, inbox, mia):
+    propose(mia)
+    token = inbox.token(NEW, "real-email")
+    assert post(mailing, "/real-email/confirm", token=token).status_code == 422
+    assert problem(confirm(mailing, token, "a guess")) == (403, "wrong_password", "password")
+    assert mia.get("/me/real-email")["real_email"] == OLD
+    assert confirm(mailing, token).status_code == 204
+
+
 def test_only_the_link_shows_that_a_real_address_is_anothers(mailing, inbox, mia):
     propose(mailing.person("max"), OLD)
-    refused = post(mailing, "/real-email/confirm", token=inbox.token(OLD, "real-email"))
+    refused = confirm(mailing, inbox.token(OLD, "real-email"))
     assert problem(refused) == (409, "real_email_taken", "real_email")
 
 
