@@ -6,24 +6,17 @@ can tell them all, so HTML that is large enough to hurt is parsed in a process w
 """
 
 import re
-import resource
-import signal
-import subprocess
-import sys
-import threading
 
 import nh3
+
+from threadpost.core.confined import Confined, TooCostly, serve
 
 MAX_DEPTH = 400
 
 _SMALL_LENGTH = 32 * 1024
 _SMALL_WORK = 4_000_000  # length times tags: at worst, each tag copies all that came before
 _MOST_GROWTH = 16  # escaping, and the `rel` of links, stay below this
-_CPU_SECONDS = 3
-_MEMORY_BYTES = 512 << 20
-_REFUSED = 3
-_TOO_COMPLEX = "is too complex to sanitize"
-_children = threading.Semaphore(2)
+_clean_in_a_child = Confined(__name__)
 
 _TEXT_TAGS = "a abbr b bdi br cite code del em i ins kbd mark q s small span strong sub sup u"
 _BLOCK_TAGS = "blockquote dd div dl dt h1 h2 h3 h4 h5 h6 hr img li ol p pre ul"
@@ -97,40 +90,18 @@ def clean(html: str) -> str | None:
     if _is_plainly_too_deep(html):
         raise ValueError(f"is nested more than {MAX_DEPTH} deep")
     is_small = len(html) <= _SMALL_LENGTH and len(html) * html.count("<") <= _SMALL_WORK
-    return (_clean_here(html) if is_small else _clean_in_a_child(html)) or None
+    try:
+        return (_clean_here(html) if is_small else _clean_in_a_child(html)) or None
+    except TooCostly:
+        raise ValueError("is too complex to sanitize") from None
 
 
 def _clean_here(html: str) -> str:
     cleaned = _CLEANER.clean(html)
     if len(cleaned) > _MOST_GROWTH * max(len(html), 1024):
-        raise ValueError(_TOO_COMPLEX)
+        raise TooCostly
     return cleaned
 
 
-def _clean_in_a_child(html: str) -> str:
-    command = [sys.executable, "-P", "-m", __name__]
-    with _children:
-        child = subprocess.run(command, input=html.encode(), capture_output=True)
-    if child.returncode in (_REFUSED, -signal.SIGXCPU, -signal.SIGABRT):  # Rust, out of memory
-        raise ValueError(_TOO_COMPLEX)
-    if child.returncode:
-        raise OSError(f"The HTML sanitizer ended with status {child.returncode}.")
-    return child.stdout.decode()
-
-
-def _be_the_child() -> None:
-    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    resource.setrlimit(resource.RLIMIT_CPU, (_CPU_SECONDS, _CPU_SECONDS + 1))
-    if sys.platform == "linux":
-        resource.setrlimit(resource.RLIMIT_AS, (_MEMORY_BYTES, _MEMORY_BYTES))
-    html = sys.stdin.buffer.read().decode()
-    try:
-        sys.stdout.buffer.write(_clean_here(html).encode())
-    except KeyboardInterrupt:
-        raise
-    except BaseException:  # a panic in Rust is no Exception
-        sys.exit(_REFUSED)
-
-
 if __name__ == "__main__":
-    _be_the_child()
+    serve(_clean_here)
