@@ -69,7 +69,8 @@ def change_real_email(context, name, real):
     change = {"real_email": context.cast.address(real), "password": person.password}
     person.request("PUT", "/me/real-email", json=change)
     token = _token(context, real, "real-email")
-    _stranger(context, person.address).post("/real-email/confirm", token=token)
+    stranger = _stranger(context, person.address)
+    stranger.post("/real-email/confirm", token=token, password=person.password)
 
 
 @action("{name:Name} turns notifications off by the newest link sent to {real:Who}")

@@ -117,6 +117,7 @@ def test_confirming_a_real_address_and_turning_notifications_off(
     expect(hers.text(f"Open the link that we sent to {REAL}")).to_be_visible()
 
     phone = visit(a, emailed_link(smtp, REAL, "real-email"))
+    phone.field("Your password").fill(PASSWORD)
     phone.button("Confirm").click()
     expect(phone.heading("Address confirmed")).to_be_visible()
     hers.page.reload()

@@ -39,7 +39,7 @@ def job_kinds(db: Database, store: BlobStore, client: PeerClient, directory: Dir
         END_SNOOZE: JobKind(budget, settle=end_snoozes),
         MEETING: JobKind(budget, pack=pack_revisions, settle=settle_revisions),
         RSVP: JobKind(budget, pack=pack_answers, settle=settle_answers),
-        EMAIL: JobKind(budget, perform=Mailer(db).send),
+        EMAIL: JobKind(30 * DAY, perform=Mailer(db).send),  # no bounce would tell of its loss
         **registrar_kinds(db, directory, budget),
         ERASE_BLOB: JobKind(365 * DAY, perform=partial(_erase_blob, store)),
     }

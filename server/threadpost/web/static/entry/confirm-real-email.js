@@ -1,12 +1,13 @@
 import { api } from "../core/api.js";
+import { currentPasswordField } from "../settings/parts.js";
 import { button } from "../ui/buttons.js";
 import { card, outcome, replaceCard } from "../ui/card.js";
 import { h } from "../ui/dom.js";
 import { linkForm, linkPage } from "./link-page.js";
 
 export default linkPage(({ token, address }) => {
-  async function onSubmit(_values, element) {
-    await api.post("/real-email/confirm", { token });
+  async function onSubmit({ password }, element) {
+    await api.post("/real-email/confirm", { token, password });
     const text = "Password resets and notifications now go to this address.";
     replaceCard(
       element,
@@ -21,6 +22,6 @@ export default linkPage(({ token, address }) => {
       h("b", address),
       " will go to the address that received this link. If that account is not yours, close this page.",
     ),
-    linkForm({ submit: "Confirm", onSubmit }),
+    linkForm({ submit: "Confirm", onSubmit }, currentPasswordField()),
   );
 });
