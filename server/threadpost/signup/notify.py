@@ -9,7 +9,7 @@ import asyncio
 import structlog
 from sqlalchemy import func, select, text
 
-from threadpost.accounts.emails import send_email
+from threadpost.accounts.emails import EMAIL, send_email
 from threadpost.accounts.links import UNSUBSCRIBE, new_link, use_link
 from threadpost.accounts.tables import accounts, audit_events
 from threadpost.changes.tables import changes, feeds
@@ -17,6 +17,7 @@ from threadpost.core.clock import DAY, HOUR, MINUTE
 from threadpost.core.database import Database
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
+from threadpost.outbox.tables import jobs
 from threadpost.signup.tables import notifications
 from threadpost.threads.tables import threads, views
 
@@ -31,6 +32,10 @@ _BEGIN = text("""
     INSERT INTO notifications (account_id, enabled, through, quiet_until)
     VALUES (:account_id, true, 0, 0) ON CONFLICT (account_id) DO NOTHING
 """)
+# Or the end of an outage would bring a notification for each of its hours.
+_STILL_TO_BE_EMAILED = select(jobs.c.address).where(
+    jobs.c.lane == EMAIL, jobs.c.finished_at.is_(None)
+)
 
 
 def wants_notifications(tx: Transaction, account_id: int) -> bool:
@@ -80,6 +85,7 @@ def _find_due(tx: Transaction, account_ids: list[int] | None = None) -> list[Row
         .where(accounts.c.real_email.is_not(None), accounts.c.state == "active")
         .where(notifications.c.enabled.is_not(False), feeds.c.latest > through)
         .where(func.coalesce(notifications.c.quiet_until, 0) <= tx.now)
+        .where(accounts.c.real_email.not_in(_STILL_TO_BE_EMAILED))
     )
     if account_ids is not None:
         query = query.where(accounts.c.id.in_(account_ids))

@@ -2,7 +2,7 @@ import pytest
 
 from tests.support.machine import eventually
 from tests.support.stranger import post
-from threadpost.signup.notify import _find_due
+from threadpost.signup.notify import _find_due, _notify
 
 MIA = "mia@real.test"
 
@@ -67,3 +67,23 @@ def test_mail_that_came_while_no_worker_ran_is_announced(mailing, mia, max_, not
     max_.write(mia)
     mailing.restart()
     assert notices() == ["1 thread"]
+
+
+def test_notifications_do_not_pile_up_during_an_outage(network, mailing, inbox, mia, max_):
+    def waiting():
+        return [job for job in mailing.admin.get("/queue").json()["items"] if job["error"]]
+
+    inbox.refusal = "451 Later"
+    max_.write(mia)
+    eventually(waiting)
+    network.pass_time(hours=2)
+    max_.write(mia)
+    with mailing.db.transaction() as tx:
+        _notify(tx, [mia.account.id])
+    assert len(mailing.admin.get("/queue", params={"address": MIA}).json()["items"]) == 1
+
+    inbox.refusal = None
+    mailing.admin.post("/queue/retry")
+    eventually(lambda: not waiting())
+    network.pass_time(minutes=2)
+    inbox.nth(MIA, 2)
