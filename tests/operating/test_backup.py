@@ -20,7 +20,7 @@ from threadpost.files.tables import files
 from threadpost.transfer.backup import back_up
 from threadpost.transfer.restore import restore
 
-ENDED = {"sessions", "changes", "feeds", "own_keys", "milestones"}
+ENDED = {"sessions", "changes", "feeds", "own_keys", "milestones", "calendar_feeds", "link_tokens"}
 PLAN_HASH = hashlib.sha256(PLAN).hexdigest()
 
 
@@ -194,3 +194,17 @@ def test_verify_and_backup_name_what_is_damaged_and_the_rest_is_saved(a, site, t
             tx.execute(text("UPDATE folder_counts SET total = 7 WHERE folder = 'inbox'"))
         *counts, missing = faults(db)
     assert len(counts) == 2 and "inbox is counted as" in counts[0] and "missing" in missing
+
+
+def test_no_link_that_opens_an_account_outlives_a_restore(a, alice, tmp_path):
+    url = a.admin.post("/accounts", json={"address": "dave@a.test"}).json()["setup_url"]
+    chosen = {"token": url.rpartition("/")[2], "password": "a long password"}
+    feed = alice.call("POST", "/meetings/feed")["url"].partition("/api/v1")[2]
+    save(a, tmp_path / "old.zip")
+    assert a.http.post("/api/v1/password-resets/confirm", json=chosen).status_code == 201
+    alice.call("DELETE", "/meetings/feed")
+
+    restore(tmp_path / "old.zip", tmp_path / "new", {}, quietly)
+    a.restart(database_url=f"sqlite:///{tmp_path / 'new' / 'threadpost.db'}")
+    again = a.http.post("/api/v1/password-resets/confirm", json=chosen)
+    assert (again.status_code, a.http.get(f"/api/v1{feed}").status_code) == (410, 404)

@@ -7,7 +7,7 @@ import structlog
 from sqlalchemy import Column, ColumnElement, Table, select, tuple_
 
 from threadpost.accounts.tables import audit_events, links, sessions
-from threadpost.admin.delete_account import drop_abandoned_signups
+from threadpost.admin.delete_account import drop_abandoned_signups, drop_feeds_of_the_deleted
 from threadpost.changes.tables import changes
 from threadpost.core.clock import DAY, MINUTE
 from threadpost.core.database import Database
@@ -49,6 +49,7 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
 
 _CHORES: list[Callable[[Transaction], None]] = [
     drop_abandoned_signups,
+    drop_feeds_of_the_deleted,
     release_stale_uploads,
     erase_overdue,
     forget_removed_peers,

@@ -1,6 +1,6 @@
 """A new password. Whatever was gained by knowing the old one ends with it."""
 
-from sqlalchemy import ColumnElement
+from sqlalchemy import ColumnElement, Table
 
 from threadpost.accounts.audit import audit
 from threadpost.accounts.client import Client
@@ -11,8 +11,14 @@ from threadpost.accounts.schemas import NewSession
 from threadpost.accounts.sessions import Session, end_sessions, find_session, start_session
 from threadpost.accounts.tables import sessions
 from threadpost.accounts.totp import check_code
+from threadpost.core.all_tables import all_tables
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
+
+
+def access_tables() -> list[Table]:
+    """Those in which a feature keeps secrets of its own that open part of an account."""
+    return [table for table in all_tables().tables.values() if table.info.get("grants_access")]
 
 
 def set_password(
@@ -22,6 +28,8 @@ def set_password(
     update_account(tx, account_id, password_hash=password_hash)
     end_sessions(tx, account_id, *ending)
     withdraw_links(tx, account_id, SETUP, RESET, REAL_EMAIL)
+    for table in access_tables():
+        tx.execute(table.delete().where(table.c.account_id == account_id))
 
 
 def change_password(tx: Transaction, session: Session, password_hash: str, client: Client) -> None:

@@ -10,6 +10,7 @@ from threadpost.accounts.people import Person, get_person, lock_account, update_
 from threadpost.accounts.real_email import clear_real_email
 from threadpost.accounts.sessions import end_sessions
 from threadpost.accounts.tables import accounts, addresses
+from threadpost.changes.tables import changes, feeds
 from threadpost.core.all_tables import all_tables
 from threadpost.core.clock import DAY
 from threadpost.core.errors import Problem
@@ -49,6 +50,13 @@ def delete_step(tx: Transaction, account_id: int) -> bool:
     clear_real_email(tx, account_id)
     update_account(tx, account_id, state="deleted", name="", password_hash=None)
     return True
+
+
+def drop_feeds_of_the_deleted(tx: Transaction) -> None:
+    """A delivery that settles after its author is gone starts a new feed, which holds only ids."""
+    deleted = select(accounts.c.id).where(accounts.c.state == "deleted")
+    for table in (changes, feeds):
+        tx.execute(table.delete().where(table.c.account_id.in_(deleted)))
 
 
 def drop_abandoned_signups(tx: Transaction) -> None:

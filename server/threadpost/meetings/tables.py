@@ -63,4 +63,5 @@ calendar_feeds = Table(
     Column("account_id", RowId, ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
     Column("token_hash", LargeBinary, nullable=False, unique=True),
     Column("created_at", Moment, nullable=False),
+    info={"grants_access": True},
 )

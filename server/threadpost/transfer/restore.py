@@ -9,7 +9,9 @@ from zipfile import BadZipFile, ZipFile
 
 from sqlalchemy import literal, select
 
-from threadpost.accounts.tables import accounts, sessions
+from threadpost.accounts.links import UNSUBSCRIBE
+from threadpost.accounts.set_password import access_tables
+from threadpost.accounts.tables import accounts, link_tokens, links, sessions
 from threadpost.admin.progress import Progress
 from threadpost.admin.verify import list_blobs
 from threadpost.changes.tables import changes, feeds
@@ -23,6 +25,7 @@ from threadpost.files.store import CHUNK_BYTES, open_blob_store
 from threadpost.migrations.upgrade import migrate
 from threadpost.peers.keyring import KEY_FILE
 from threadpost.peers.tables import own_keys
+from threadpost.registrar.purposes import DOWNLOAD, OPT_OUT
 from threadpost.transfer.copy_rows import check_empty, copy_rows, open_at
 from threadpost.transfer.layout import BLOBS, DATA_FILES, DATABASE, MANIFEST, Manifest
 from threadpost.transfer.settings_file import with_settings
@@ -109,6 +112,7 @@ class _Restore:
             migrate(saved)  # the backup may be of an earlier release
             with saved.transaction() as source:
                 _end_what_clients_hold(source)
+                _expire_links(source)
                 source.execute(own_keys.delete())  # the key in the backup is the Domain's now
                 self._store_files(source, db.settings)
                 with db.transaction() as target:
@@ -123,13 +127,19 @@ class _Restore:
             self._progress("Restoring files", done, len(wanted))
 
 
+def _expire_links(tx: Transaction) -> None:
+    """One may have been used or withdrawn since. An email that is still queued gets a new token."""
+    opening = select(links.c.id).where(links.c.purpose.not_in((UNSUBSCRIBE, OPT_OUT, DOWNLOAD)))
+    tx.execute(link_tokens.update().where(link_tokens.c.link_id.in_(opening)).values(expires_at=0))
+
+
 def _end_what_clients_hold(tx: Transaction) -> None:
     """A session may have been revoked since, and a cursor may count changes that are now lost.
 
     Each feed jumps to the time in microseconds, past any number that was ever given out, even by
     an earlier restore of this backup. So every old cursor is answered 410, and none is mistaken.
     """
-    for table in (sessions, changes, feeds):
+    for table in (sessions, *access_tables(), changes, feeds):
         tx.execute(table.delete())
-    fresh = select(accounts.c.id, literal(real_now() * 1000))
+    fresh = select(accounts.c.id, literal(real_now() * 1000)).where(accounts.c.state != "deleted")
     tx.execute(feeds.insert().from_select(["account_id", "latest"], fresh))

@@ -113,11 +113,16 @@ def test_a_deleted_account_leaves_its_threads_and_no_data(network, a, account, b
     assert not works(a, dave.token)
     assert a.admin.get("/storage").json()["blobs"] == 0
     assert not [word for word in ("Zebra", "Quagga", "private@", "argon2") if word in dump(a)]
-    with a.db.snapshot() as tx:
-        tables = [table for table in all_tables().sorted_tables if "account_id" in table.c]
-        left = {table.name for table in tables if tx.first(table.select())}
+
+    def left():
+        with a.db.snapshot() as tx:
+            tables = [table for table in all_tables().sorted_tables if "account_id" in table.c]
+            return {table.name for table in tables if tx.first(table.select())}
+
     # The notice that he left is delivered afterwards, which puts its id in a new feed.
-    assert left - {"feeds", "changes"} == {"addresses"}
+    assert left() - {"feeds", "changes"} == {"addresses"}
+    network.pass_time(hours=1)
+    eventually(lambda: left() == {"addresses"})
 
 
 def test_a_deleted_address_returns_only_as_an_alias_without_a_past(network, a, alice, ann, bob):
@@ -144,3 +149,10 @@ def test_an_abandoned_sign_up_frees_its_address_unless_it_had_mail(network, mail
             return dict(tx.all(select(accounts.c.address, accounts.c.state)))
 
     eventually(lambda: states() == {"mia@m.test": "active", "dana@m.test": "deleted"})
+
+
+def test_a_reset_ends_the_calendar_feed_too(a, alice):
+    feed = "/api/v1" + alice.call("POST", "/meetings/feed")["url"].partition("/api/v1")[2]
+    assert a.http.get(feed).status_code == 200
+    a.admin.post(f"/accounts/{alice.address}/reset-password").raise_for_status()
+    assert a.http.get(feed).status_code == 404

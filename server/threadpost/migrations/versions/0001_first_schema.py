@@ -362,6 +362,7 @@ def upgrade() -> None:
         ),
         sa.PrimaryKeyConstraint("account_id", name=op.f("calendar_feeds_pkey")),
         sa.UniqueConstraint("token_hash", name=op.f("calendar_feeds_token_hash_key")),
+        info={"grants_access": True},
     )
 
     op.create_table(
