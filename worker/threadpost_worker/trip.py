@@ -105,7 +105,7 @@ def _batches(sealed: list[Sealed], max_bytes: int) -> Iterator[list[Sealed]]:
 def _read_results(document: object) -> list[Outcome]:
     results = document.get("results") if isinstance(document, dict) else None
     return [
-        judge(result["status"], result.get("body"))
+        judge(int(result["status"]), result.get("body"))
         for result in (results if isinstance(results, list) else [])
         if isinstance(result, dict) and result.get("status") in range(100, 600)
     ]

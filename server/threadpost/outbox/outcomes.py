@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import Any, NamedTuple
 
+from threadpost.core.text import storable
 from threadpost.outbox.jobs import Job
 
 
@@ -29,6 +30,11 @@ class Outcome:
     """In seconds."""
     answer: dict[str, Any] = field(default_factory=dict)
     """The peer's JSON, which is not to be trusted."""
+
+    def __post_init__(self) -> None:
+        if self.detail:  # another server's words, in any encoding, and they will be stored
+            detail = storable(self.detail.encode(errors="replace").decode())
+            object.__setattr__(self, "detail", detail)
 
     @property
     def is_final(self) -> bool:

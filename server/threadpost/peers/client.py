@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import aiohttp
 import httpx
 from aiohttp.abc import AbstractResolver, ResolveResult
+from aiohttp.connector import Connection
 from httpx_aiohttp import AiohttpTransport
 from pydantic_core import from_json
 
@@ -70,6 +71,13 @@ class _GuardedResolver(AbstractResolver):
         pass
 
 
+class _Response(aiohttp.ClientResponse):
+    async def start(self, connection: Connection) -> aiohttp.ClientResponse:
+        await super().start(connection)
+        self.reason = None  # it means nothing, and the transport fails on one that is not UTF-8
+        return self
+
+
 class PeerClient:
     def __init__(self, settings: Settings, clock: Clock) -> None:
         self._settings = settings
@@ -85,7 +93,9 @@ class PeerClient:
             ssl=self._transport.ssl_context,
             limit=0,  # dead peers must not use up the connections of live ones
         )
-        return aiohttp.ClientSession(connector=connector, cookie_jar=aiohttp.DummyCookieJar())
+        return aiohttp.ClientSession(
+            connector=connector, cookie_jar=aiohttp.DummyCookieJar(), response_class=_Response
+        )
 
     async def close(self) -> None:
         await self._transport.aclose()

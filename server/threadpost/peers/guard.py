@@ -3,12 +3,16 @@
 import asyncio
 import socket
 from collections.abc import Awaitable, Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 Resolve = Callable[[str], Awaitable[list[str]]]
 
 _NAT64 = IPv6Network("64:ff9b::/96")
 _GLOBAL_UNICAST = IPv6Network("2000::/3")
+# uvloop runs two look-ups at a time, so two names with dead servers would hold up all the others.
+_look_ups = ThreadPoolExecutor(256, "dns")
 
 
 class NoSuchHost(OSError):
@@ -29,8 +33,9 @@ def is_public(text: str) -> bool:
 
 
 async def look_up_in_dns(host: str) -> list[str]:
+    look_up = partial(socket.getaddrinfo, host, None, type=socket.SOCK_STREAM)
     try:
-        found = await asyncio.get_running_loop().getaddrinfo(host, None, type=socket.SOCK_STREAM)
+        found = await asyncio.get_running_loop().run_in_executor(_look_ups, look_up)
     except socket.gaierror as error:
         if error.errno in (socket.EAI_NONAME, socket.EAI_NODATA):
             raise NoSuchHost(f"{host} is not in DNS") from error

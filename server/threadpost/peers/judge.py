@@ -5,7 +5,6 @@ import time
 from contextlib import suppress
 from email.utils import parsedate_to_datetime
 
-from threadpost.core.text import storable
 from threadpost.outbox.outcomes import Outcome, Verdict
 from threadpost.peers.client import Reply, Unreachable
 from threadpost.peers.directory import NotAllowed, NotFederated
@@ -25,7 +24,7 @@ def judge(status: int, document: object, retry_after: str = "") -> Outcome:
     error = str(answer.get("error"))
     is_known = error in STATUSES
     verdict = _verdict(status, error if is_known else None)
-    detail = " ".join(storable(str(answer.get("detail", ""))[:_MAX_DETAIL_LENGTH]).split())
+    detail = " ".join(str(answer.get("detail", ""))[:_MAX_DETAIL_LENGTH].split())
     wait = _seconds(retry_after or str(answer.get("retry_after_seconds")))
     return Outcome(verdict, error if is_known else f"http_{status}", detail or None, status, wait)
 
@@ -33,7 +32,7 @@ def judge(status: int, document: object, retry_after: str = "") -> Outcome:
 def judge_silence(error: NotAllowed | NotFederated | Unreachable) -> Outcome:
     if isinstance(error, NotAllowed):
         return Outcome(Verdict.FAILED, "peer_not_allowed", str(error))
-    detail = storable(str(error)[:_MAX_DETAIL_LENGTH])
+    detail = str(error)[:_MAX_DETAIL_LENGTH]
     if isinstance(error, NotFederated):
         return Outcome(Verdict.FAILED, "not_federated", detail)
     return Outcome(Verdict.LANE_DOWN, "unreachable", detail)
