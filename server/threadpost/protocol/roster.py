@@ -90,6 +90,8 @@ class Roster:
     entries: dict[str, Entry] = field(default_factory=dict)
     greatest: Key | None = None
     """The greatest key known on the thread, in a message or in a snapshot."""
+    lost_invitations: list[tuple[str, str]] = field(default_factory=list)
+    """Each a Domain, and the id of our message that added its people and never reached it."""
 
     def state_of(self, address: str) -> State | None:
         entry = self.entries.get(address)
@@ -150,6 +152,11 @@ class Roster:
             and self.state_of(address) == "member"
             and not self.entries[address].exists
         )
+
+    def were_added_by(self, federation_id: str, addresses: Iterable[str]) -> bool:
+        """Whether any of them is a member by that message."""
+        entries = (self.entries[one] for one in addresses if self.state_of(one) == "member")
+        return any(one.added and one.added.federation_id == federation_id for one in entries)
 
     def never_changed(self, addresses: Iterable[str]) -> tuple[str, ...]:
         """Those for which no explicit change is known."""

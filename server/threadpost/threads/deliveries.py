@@ -3,6 +3,10 @@
 Every message written here has one delivery to each Domain that is owed it. A new message gets its
 own at once. When a roster changes, we look for older messages that now lack one: that is all there
 is to giving a newcomer the history, or to following a mailbox that has moved.
+
+A Domain shows a thread only to those whose invitation it holds (rule 5). So if the message that
+added them fails for good, whatever follows would be accepted there and never seen. Once something
+does follow, a stand-in goes out: that same message as a notice, with its change and no content.
 """
 
 from collections.abc import Mapping
@@ -73,6 +77,13 @@ _WRITTEN_HERE = (
     )
     .order_by(messages.c.second, messages.c.federation_id)
 )
+_OWN_MESSAGE = select(
+    *(messages.c[name] for name in ("id", "federation_id", "sender", "author_id", "change"))
+).where(
+    messages.c.thread_id == bindparam("thread"),
+    messages.c.federation_id == bindparam("id"),
+    messages.c.origin == bindparam("own"),
+)
 
 
 def find_deliveries(tx: Transaction, message_ids: list[int]) -> list[Delivery]:
@@ -106,6 +117,18 @@ class Dispatch:
         """On saving, give a Domain every message that it is owed and has no delivery of."""
         if domain != self._tx.settings.domain:
             self._to_restore[conversation.id, domain] = conversation
+
+    def send_stand_ins(self, conversation: Conversation) -> None:
+        """For the roster's lost invitations. Their deliveries stay failed."""
+        roster, own = conversation.roster, self._tx.settings.domain
+        audiences = roster.audiences()
+        for domain, message_id in roster.lost_invitations:
+            if domain in audiences:
+                [row] = self._tx.all(_OWN_MESSAGE, thread=conversation.id, id=message_id, own=own)
+                notice = {**row._mapping, "notice": True, "size": 0}
+                self._queue(conversation, notice, domain, audiences[domain], history=True)
+                self.jobs[-1].payload["stand_in"] = True
+        roster.lost_invitations = []
 
     def save(self) -> None:
         self._write_deliveries()

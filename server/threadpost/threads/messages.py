@@ -89,7 +89,8 @@ def word_notice(sender: str, change: Change) -> str:
     moved = {address for pair in change.moved for address in pair}
     sentences = [f"{old} is now {new}." for old, new in change.moved]
     if added := [address for address in change.added if address not in moved]:
-        deed = "joined" if added == [sender] else f"added {', '.join(added)}"
+        others = [address for address in added if address != sender]
+        deed = f"added {', '.join(others)}" if others else "joined"
         sentences.append(f"{sender} {deed}.")
     sentences += [f"{address} left." for address in change.left if address not in moved]
     sentences += [f"{one} could not be reached." for one in change.refused if one not in moved]

@@ -63,8 +63,16 @@ def pack(
             job, row, membership | (row.change or {})
         )
         envelope |= {"message": _message(job, row), "recipients": job.payload["recipients"]}
-        parcels.append(Parcel(job, envelope, files.get(row.id, ()), needs or job.payload["needs"]))
+        parcel = Parcel(job, envelope, files.get(row.id, ()), needs or job.payload["needs"])
+        parcels.append(_without_content(parcel) if "stand_in" in job.payload else parcel)
     return parcels
+
+
+def _without_content(parcel: Parcel) -> Parcel:
+    """A peer without `roster` needs no stand-in, since it lets in whomever `members` lists."""
+    message = parcel.envelope["message"] | {"body": "", "notice": True}
+    message.pop("body_html", None)
+    return Parcel(parcel.job, parcel.envelope | {"message": message}, needs="roster")
 
 
 def _message(job: Job, row: Row) -> dict[str, Any]:

@@ -79,13 +79,36 @@ def open_cases(
 def settle(tx: Transaction, reports: Sequence[Report], tell_author: TellAuthor = bounce) -> None:
     with open_ledger(tx) as ledger:
         for case, outcome in open_cases(ledger, reports, tell_author):
-            _update(case.delivery, case.job, outcome)
-            if outcome.error == "not_federated" and case.job.kind == MAIL:
+            is_stand_in = "stand_in" in case.job.payload
+            if not is_stand_in:
+                _update(case.delivery, case.job, outcome)
+            if outcome.error == "not_federated" and case.job.kind == MAIL and not is_stand_in:
                 _hold(case)
             else:
                 _record(case, outcome)
+            if outcome.verdict is Verdict.FAILED and _is_lost_invitation(case, outcome):
+                _note_lost_invitation(case, follow_up=not is_stand_in)
             if case.delivery.covered is not None:
                 ledger.dispatch.restore(case.conversation, case.delivery.destination)
+
+
+def _is_lost_invitation(case: Case, outcome: Outcome) -> bool:
+    """Not while the message itself may yet be sent, since a stand-in uses up its id."""
+    is_owed = outcome.error == "timed_out" and not case.job.owed
+    return (
+        case.delivery.state == "failed"
+        and not (is_owed or outcome.error in (*_NOBODY_THERE, _NOT_WANTED))
+        and case.conversation.roster.were_added_by(case.job.payload["message_id"], case.named)
+    )
+
+
+def _note_lost_invitation(case: Case, *, follow_up: bool) -> None:
+    """Its stand-in goes now if the thread has gone on, and otherwise with the next message."""
+    roster, message_id = case.conversation.roster, case.job.payload["message_id"]
+    roster.lost_invitations = sorted({*roster.lost_invitations, (str(case.job.peer), message_id)})
+    case.ledger.touch(case.conversation)
+    if follow_up and roster.greatest and roster.greatest.federation_id != message_id:
+        case.ledger.dispatch.send_stand_ins(case.conversation)
 
 
 def _hold(case: Case) -> None:

@@ -31,6 +31,8 @@ def store(
         for domain, audience in conversation.roster.audiences().items():
             if domain in added_to or audience != before.get(domain):
                 ledger.dispatch.restore(conversation, domain)
+    if conversation.roster.lost_invitations:
+        ledger.dispatch.send_stand_ins(conversation)
     ledger.touch(conversation)
     if message.change or not message.notice:
         append(ledger, conversation, message)
