@@ -17,7 +17,6 @@ Feature: The live stories are safe on real accounts
       | from | to          |
       | Bob  | 103mail.com |
 
-  @wip
   Scenario: Allowed to write, they leave every mailbox as they found it
     When the live stories run on these accounts with THREADPOST_LIVE_WRITES=1
     Then of the live stories 2 passed and 0 did not run

@@ -1,6 +1,8 @@
 """One lane's sender. Each lane runs by itself, so a slow or dead peer delays no other (3)."""
 
 import asyncio
+import time
+from collections.abc import Sequence
 
 import structlog
 
@@ -10,6 +12,8 @@ from threadpost.outbox import leases
 from threadpost.outbox.intervene import DROPPED_LANE
 from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import DONE, Outcome, Report, Verdict
+from threadpost.peers.parcels import Parcel
+from threadpost.protocol.envelope import MAX_BATCH
 from threadpost_worker.courier import Courier
 from threadpost_worker.job_kind import JobKinds
 from threadpost_worker.set_aside import internal_error, set_aside_faulty
@@ -19,6 +23,7 @@ log = structlog.get_logger()
 
 _SHORTEST_WAIT = 10
 _SECONDS_AFTER_A_FAULT = 1
+_SECONDS_BETWEEN_BATCHES = 0.04
 _RENEWAL_SECONDS = leases.LEASE / SECOND / 3
 
 
@@ -71,13 +76,24 @@ class Lane:
     async def _attempt(self, turn: Turn) -> list[Report]:
         renewal = asyncio.create_task(self._keep_lease(turn))
         try:
-            reports = await self._courier.carry(self.name, turn.parcels) if turn.parcels else []
+            reports = await self._carry(turn.parcels) if turn.parcels else []
             return reports + await self._run_errands(turn)
         except Exception as error:
             log.exception("attempt_failed", lane=self.name)
             return [Report(job, internal_error(error)) for job in turn.jobs]
         finally:
             renewal.cancel()
+
+    async def _carry(self, parcels: Sequence[Parcel]) -> list[Report]:
+        """A request costs both sides as much as a dozen envelopes do, so a busy lane paces itself.
+
+        A lone envelope is followed at once, and so is a full batch.
+        """
+        started = time.monotonic()
+        reports = await self._courier.carry(self.name, parcels)
+        if 1 < len(parcels) < MAX_BATCH:
+            await asyncio.sleep(started + _SECONDS_BETWEEN_BATCHES - time.monotonic())
+        return reports
 
     async def _run_errands(self, turn: Turn) -> list[Report]:
         reports: list[Report] = []
