@@ -107,3 +107,34 @@ def test_keys_search_hiding_and_a_send_that_fails(visit, alice, ann):
         hers.press("Enter")
     expect(transcript(hers)).to_contain_text("No sugar")
     assert bodies(ann, direct) == ["Coffee?", "Please", "Black", "No sugar"]
+
+
+def test_a_chat_keeps_its_files_and_what_failed_is_not_sent_twice(visit, alice, ann):
+    direct, group = start(ann, alice), start(ann, alice, name="Tides")
+    say(ann, direct, "Coffee?")
+    hers = visit(alice, f"/chats/{direct}")
+    hers.allow("ERR_FAILED")
+    hers.page.route("**/messages", lambda route: (route.fetch(), route.abort()), times=1)
+    write(hers, "Please")
+    expect(hers.page.get_by_role("alert").filter(has_text="cannot be reached")).to_be_visible()
+    write(hers, "Please\nBlack")
+    expect(transcript(hers)).to_contain_text("Black")
+    assert bodies(ann, direct) == ["Coffee?", "Please", "Black"]
+
+    menu = {"name": "menu.txt", "mimeType": "text/plain", "buffer": b"Soup"}
+    hers.page.locator("input[type=file]").set_input_files(menu)
+    hers.go(f"/chats/{group}")
+    expect(hers.heading("Tides")).to_be_visible()
+    expect(hers.button("Remove menu.txt")).to_be_hidden()
+    hers.go(f"/chats/{direct}")
+    expect(hers.button("Remove menu.txt")).to_be_visible()
+
+
+def test_a_search_opens_a_chat_at_its_match(visit, alice, ann):
+    chat = start(ann, alice)
+    for text in ["The key is under the mat", *(f"Line {number}" for number in range(60))]:
+        say(ann, chat, text)
+    hers = visit(alice, "/chats")
+    hers.field("Search chats").fill("key")
+    rows(hers).filter(has_text="under the mat").click()
+    expect(transcript(hers).get_by_text("under the mat")).to_be_in_viewport()

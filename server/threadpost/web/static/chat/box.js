@@ -7,6 +7,9 @@ import { me } from "../core/session.js";
 import { iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
+
+const FAILURE = { isError: true, seconds: 60 };
 
 /** The files of the next message, in the shape that compose/files.js draws. */
 class Tray extends EventTarget {
@@ -38,7 +41,15 @@ class Tray extends EventTarget {
   }
 }
 
-export function messageBox(route, signal, pane, onSent) {
+const boxes = new Map();
+
+/** A chat keeps its one box, so that its files and sends go on while another chat is open. */
+export function messageBox(route, listeners) {
+  if (!boxes.has(route)) boxes.set(route, newBox(route));
+  return Object.assign(boxes.get(route), listeners);
+}
+
+function newBox(route) {
   const [tray, problem] = [new Tray(), h(".problem", { role: "alert" })];
   const storedAs = `threadpost.chat ${me.address} ${route}`;
   const naming = { "aria-label": "Message", placeholder: "Write a message", rows: 1, dir: "auto" };
@@ -47,6 +58,7 @@ export function messageBox(route, signal, pane, onSent) {
   const row = h(".line", attachButton(tray), input, send);
   const element = h("", problem, h(".chat-box", fileList(tray), row));
   const waiting = []; // texts that were submitted and are not yet accepted, oldest first
+  const box = { element, focus: () => input.focus() };
   let last = {};
 
   function keep() {
@@ -57,7 +69,7 @@ export function messageBox(route, signal, pane, onSent) {
 
   function onkeydown(event) {
     if (event.isComposing) return;
-    if (event.key === "Escape") pane.focus();
+    if (event.key === "Escape") box.onEscape();
     if (event.key !== "Enter" || event.shiftKey) return;
     event.preventDefault();
     submit();
@@ -65,18 +77,26 @@ export function messageBox(route, signal, pane, onSent) {
 
   /** The box is free at once, and messages go one at a time so that they keep their order. */
   async function submit() {
-    waiting.push(input.value.trim().toWellFormed());
+    const isSending = waiting.length > 0;
+    waiting.push(...apartFromFailed(input.value.trim().toWellFormed()));
     input.value = "";
     input.focus();
-    if (waiting.length > 1) return;
+    if (isSending) return;
     fill(problem);
     try {
       for (; waiting.length > 0; waiting.shift()) await post(waiting[0]);
     } catch (error) {
       input.value = [...waiting.splice(0), input.value].filter(Boolean).join("\n");
       fill(problem, note("bad", error.message));
+      if (!element.isConnected) toast(`A chat message was not sent. ${error.message}`, FAILURE);
     }
     keep();
+  }
+
+  /** A text that failed may have arrived, so it goes again alone, under its key. */
+  function apartFromFailed(text) {
+    const isJoined = waiting.length === 0 && last.body && text.startsWith(`${last.body}\n`);
+    return isJoined ? [last.body, text.slice(last.body.length).trim()] : [text];
   }
 
   async function post(body) {
@@ -85,14 +105,14 @@ export function messageBox(route, signal, pane, onSent) {
     const message = { body, attachments: files.map((file) => file.id) };
     // Sending the same again reuses its key, in case only the answer was lost.
     const text = JSON.stringify(message);
-    if (last.text !== text) last = { text, key: newKey() };
+    if (last.text !== text) last = { text, body, key: newKey() };
     await api.post(`${route}/messages`, message, { key: last.key });
     last = {};
     for (const file of files) tray.detach(file);
-    if (!signal.aborted) onSent();
+    if (element.isConnected) box.onSent();
   }
 
   input.value = sessionStorage.getItem(storedAs) ?? "";
   acceptFiles(element, tray);
-  return { element, focus: () => input.focus() };
+  return box;
 }

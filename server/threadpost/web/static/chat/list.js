@@ -79,7 +79,7 @@ export function chatList(signal) {
     const at = focused >= 0 ? focused : links.findIndex((link) => link.ariaCurrent);
     const next = links[Math.max(0, at + by)];
     next?.focus();
-    if (next && openId) go(path`/chats/${next.dataset.key}`);
+    if (next && openId) go(next.hash.slice(1));
   }
 
   bindKeys(signal, { j: () => step(1), k: () => step(-1), "/": () => input.focus() });
@@ -106,7 +106,7 @@ function row(chat) {
   );
   return h(
     chat.unread ? "a.chat-row.unread" : "a.chat-row",
-    { href: path`#/chats/${chat.id}`, "data-key": chat.id },
+    { href: path`#/chats/${chat.id}` + (chat.match ? `@${chat.match.arrival}` : ""), "data-key": chat.id },
     pictureOf(chat),
     h(
       ".grow",

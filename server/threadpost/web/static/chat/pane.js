@@ -10,28 +10,43 @@ import { button, iconButton } from "../ui/buttons.js";
 import { arrange, fill, h, refill } from "../ui/dom.js";
 import { plural } from "../ui/format.js";
 import { note } from "../ui/states.js";
+import { toast } from "../ui/toast.js";
 import { addPeople, chatMenu, hide, showMembers, toggleMute } from "./actions.js";
 import { messageBox } from "./box.js";
 import { otherIn, pictureOf, titleOf } from "./names.js";
 import { Transcript } from "./transcript.js";
 
-export async function chatPane(pane, id, signal) {
+const FURTHEST_MATCH = 1000; // every change fetches again all that is shown
+
+/** `match` is the arrival of a message to open at. */
+export async function chatPane(pane, id, match, signal) {
   const route = path`/chats/${id}`;
   const pages = new Pages(`${route}/messages`, { order: "desc" }, signal);
   const [header, foot, earlier] = [h("header.bar"), h(".chat-foot"), h(".earlier")];
   const transcript = new Transcript();
   // Laid out from the bottom, so that it stays at the latest message with no help.
   const scroller = h(".scroll.chat-scroll", { tabindex: 0 }, h("", earlier, transcript.element));
-  const box = messageBox(route, signal, pane, async () => {
-    scroller.scrollTop = 0;
-    await refresh();
-  });
+  const box = messageBox(route, { onSent, onEscape: () => pane.focus() });
   let chat;
+
+  function onSent() {
+    scroller.scrollTop = 0;
+    refresh();
+  }
+
+  async function reach(arrival) {
+    const find = () => pages.items.find((message) => message.arrival === arrival);
+    while (!find() && pages.hasMore && pages.items.length < FURTHEST_MATCH) await pages.extend();
+    draw();
+    if (!find()) toast("The match is further back than this.");
+    return find();
+  }
 
   async function fetchAndDraw() {
     // The chat first: whatever it counts as unread is then among the messages.
     chat = await api.get(route, {}, { signal });
     await pages.refresh();
+    signal.throwIfAborted();
     draw();
     markRead().catch(() => {}); // the next change, or return to the tab, tries again
   }
@@ -53,8 +68,10 @@ export async function chatPane(pane, id, signal) {
 
   const refresh = refreshOn(signal, (change) => change.chat_id === id, fetchAndDraw);
   await fetchAndDraw();
+  const found = match && (await reach(match));
   signal.throwIfAborted();
   fill(pane, header, scroller, foot);
+  if (found) transcript.reveal(found);
   document.addEventListener("visibilitychange", refresh, { signal });
   bindKeys(signal, {
     r: box.focus,

@@ -15,7 +15,9 @@ export default function chatScreen({ params, signal, onDetail }) {
   const element = h(".mail.chats", list.element, pane);
   let life = null;
 
-  async function show(id) {
+  /** `place` is a chat's id, or "ID@ARRIVAL" for one of its messages. */
+  async function show(place) {
+    const [id, match] = place?.split("@") ?? [];
     life?.abort();
     life = new AbortController();
     element.classList.toggle("reading", Boolean(id));
@@ -25,9 +27,9 @@ export default function chatScreen({ params, signal, onDetail }) {
     const own = AbortSignal.any([signal, life.signal]);
     fill(pane, loading());
     try {
-      await chatPane(pane, id, own);
+      await chatPane(pane, id, Number(match), own);
     } catch (error) {
-      const retry = () => show(id);
+      const retry = () => show(place);
       if (!own.aborted) fill(pane, failure(error, retry));
     }
   }

@@ -45,6 +45,12 @@ export class Transcript {
     if (messages.length === 0) put("empty", () => h("p.divider", "No messages yet. Say hello."));
     arrange(this.element, nodes);
   }
+
+  reveal(message) {
+    const element = this.#made.get(message.id);
+    element?.classList.add("found");
+    element?.scrollIntoView({ block: "center" });
+  }
 }
 
 function dayName(time) {
