@@ -159,9 +159,9 @@ export class Draft extends EventTarget {
     try {
       const { id, etag } = await this.#write();
       [this.saved, this.#isDirty] = [{ id, etag }, key !== this.#sendKey];
-      this.#report("Saved");
+      this.#report(this.#isDirty ? "" : "Saved");
     } catch (error) {
-      const isPassing = error.status === 0 || error.status >= 500;
+      const isPassing = [0, 429].includes(error.status) || error.status >= 500;
       this.#report(isPassing ? "Not saved yet" : `Not saved. ${error.message}`);
       if (isPassing) this.#saveIn(RETRY_MS);
       throw error;

@@ -10,6 +10,7 @@ let prefix = { key: "", at: 0 };
 
 /** Binds keys until `signal` aborts. The latest binding of a key wins. */
 export function bindKeys(signal, bindings) {
+  if (signal?.aborted) return;
   layers.add(bindings);
   signal?.addEventListener("abort", () => layers.delete(bindings));
 }
