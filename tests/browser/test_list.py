@@ -107,3 +107,17 @@ def test_a_list_that_fails_to_load_says_so_and_tries_again(visit, alice, ann):
     hers.check_screen("list-error")
     hers.button("Try again").click()
     expect(subjects(hers)).to_have_text(["Tide tables"])
+
+
+def test_the_inbox_is_asked_for_once_and_before_its_screen_has_loaded(visit, alice, ann):
+    ann.write(alice, subject="Tide tables")
+    hers, held, asked = visit(alice, "/settings"), [], []
+    hers.page.goto("about:blank")
+    hers.page.on("request", lambda request: asked.append(request.url))
+    hers.page.route("**/mail/screen.js", lambda route: held.append(route))
+    with hers.page.expect_response("**/threads?*"):
+        hers.page.goto(hers.url, wait_until="commit")
+    eventually(lambda: hers.page.evaluate("true") and held)  # a call lets Playwright run handlers
+    held[0].continue_()
+    expect(subjects(hers)).to_have_text(["Tide tables"])
+    assert len([url for url in asked if "/threads?" in url]) == 1

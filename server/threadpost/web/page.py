@@ -11,11 +11,16 @@ _STATIC_IMPORT = re.compile(r'^import [^;]*?"(\.[^"]+)";', re.MULTILINE)
 
 def write_page(template: str, root: str, sources: Mapping[str, str]) -> str:
     features = [name for name in sources if name.endswith("/feature.js")]
-    links = [
-        f'<link rel="modulepreload" href="{root}/{name}"{" data-feature" * (name in features)}>'
-        for name in _with_imports([*_FIRST_SCREEN, *features], sources)
-    ]
-    return Template(template).substitute(root=root, modules="\n".join(links))
+    early = _with_imports(["head-start.js"], sources)
+    rest = [one for one in _with_imports([*_FIRST_SCREEN, *features], sources) if one not in early]
+
+    def links(names: list[str]) -> str:
+        return "\n".join(
+            f'<link rel="modulepreload" href="{root}/{name}"{" data-feature" * (name in features)}>'
+            for name in names
+        )
+
+    return Template(template).substitute(root=root, head_start=links(early), modules=links(rest))
 
 
 def _with_imports(names: list[str], sources: Mapping[str, str]) -> list[str]:

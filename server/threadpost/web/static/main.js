@@ -1,7 +1,7 @@
 import { loadFeatures } from "./core/features.js";
 import { applyTheme } from "./core/preferences.js";
 import { startRouter } from "./core/router.js";
-import { resumeSession } from "./core/session.js";
+import { sessionResumed } from "./head-start.js";
 import { failure } from "./ui/states.js";
 import { toastError } from "./ui/toast.js";
 
@@ -14,7 +14,7 @@ addEventListener("unhandledrejection", (event) => {
 
 applyTheme();
 try {
-  await Promise.all([loadFeatures(), resumeSession()]);
+  await Promise.all([loadFeatures(), sessionResumed]);
   startRouter();
 } catch (error) {
   document.getElementById("app").replaceChildren(failure(error, () => location.reload()));

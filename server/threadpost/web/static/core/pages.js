@@ -2,6 +2,17 @@ import { api } from "./api.js";
 
 const [PAGE, LARGEST_PAGE] = [50, 200];
 
+const fetchedAhead = new Map();
+
+/** Asks for the first page of a list whose screen is still loading. It is used once. */
+export function fetchAhead(route, query) {
+  const page = api.get(route, { ...query, limit: PAGE });
+  page.catch(() => {}); // the screen shows it
+  fetchedAhead.set(JSON.stringify([route, query]), page);
+}
+
+export const forgetFetchedAhead = () => fetchedAhead.clear();
+
 /** The part of a long list that has been fetched so far. */
 export class Pages {
   items = [];
@@ -10,7 +21,12 @@ export class Pages {
   #edition = 0; // an answer to a request from an older edition is stale, and is asked for again
 
   constructor(route, query, signal) {
-    this.fetch = (cursor, limit) => api.get(route, { ...query, cursor, limit }, { signal });
+    const key = JSON.stringify([route, query]);
+    this.fetch = (cursor, limit) => {
+      const ahead = fetchedAhead.get(key);
+      fetchedAhead.delete(key);
+      return ahead ?? api.get(route, { ...query, cursor, limit }, { signal });
+    };
   }
 
   /** Fetches again as much as is held. */
