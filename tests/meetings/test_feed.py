@@ -95,3 +95,9 @@ def test_peoples_text_stays_text_in_a_file(a, ann):
     assert event["SUMMARY"] == event["DESCRIPTION"] == "\n".join(hostile.splitlines())
     assert dict(event["ORGANIZER"].params) == {"CN": 'M";PARTSTAT=x:y'}
     assert [one.params["PARTSTAT"] for one in event["ATTENDEE"]] == ["ACCEPTED", "TENTATIVE"]
+
+
+def test_a_feed_ends_with_the_password_since_a_thief_could_have_made_it(a, alice, ann):
+    feeds = subscribe(alice), subscribe(ann)
+    a.admin.post(f"/accounts/{alice.address}/reset-password", json={}).raise_for_status()
+    assert [a.http.get(one).status_code for one in feeds] == [404, 200]

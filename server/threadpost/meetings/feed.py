@@ -65,7 +65,7 @@ def export_meeting(tx: Transaction, person: Person, meeting_id: str) -> bytes:
 def _seats(tx: Transaction, account_id: int) -> Iterator[Seat]:
     columns = (meetings.c.federation_id, meetings.c.organizer, meetings.c.latest, seats.c.address)
     shown = select(revisions, *columns).select_from(SEEN).order_by(seats.c.meeting_id)
-    for row in tx.all(shown.where(seats.c.account_id == account_id, ~seats.c.hidden)):
+    for row in tx.execute(shown.where(seats.c.account_id == account_id, ~seats.c.hidden)):
         meeting = Meeting(row.meeting_id, row.federation_id, row.organizer, row.latest)
         yield Seat(meeting, row.address, False, Held.of(row))
 

@@ -70,12 +70,8 @@ def check_occurrence(seat: Seat, occurrence: int | None) -> None:
 
 
 def _may_fetch(tx: Transaction, person: Person, file: File) -> bool:
-    row = tx.first(
-        select(seats.c.address, revisions.c.document)
-        .join_from(revisions, seats, seats.c.meeting_id == revisions.c.meeting_id)
-        .where(revisions.c.id == file.holder_id, seats.c.account_id == person.id)
-    )
-    return row is not None and row.address in row.document["attendees"]
+    readers = tx.scalar(select(revisions.c.readers).where(revisions.c.id == file.holder_id))
+    return person.id in (readers or ())
 
 
 FILE_GATES[REVISION] = _may_fetch

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import lru_cache
+from functools import cache
 from urllib.parse import quote
 from zoneinfo import ZoneInfo
 
@@ -12,7 +12,7 @@ from icalendar import Calendar, Event, Timezone
 from threadpost.core.clock import to_datetime
 from threadpost.meetings.gate import Seat
 from threadpost.meetings.show import occurrence_fields
-from threadpost.protocol.meeting_answers import Answers
+from threadpost.protocol.meeting_answers import Answer, Answers
 from threadpost.protocol.meeting_rule import Rule
 from threadpost.protocol.meeting_schedule import Schedule
 from threadpost.protocol.meeting_time import LATEST, instant, local
@@ -20,6 +20,10 @@ from threadpost.protocol.meeting_time import LATEST, instant, local
 _PARTSTAT = {"yes": "ACCEPTED", "no": "DECLINED", "maybe": "TENTATIVE", None: "NEEDS-ACTION"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
 _LAST_LINE = b"END:VCALENDAR\r\n"
+# An occurrence that differs is a whole event, which repeats the description and every attendee.
+_MOST_REPEATED_BYTES = 256 * 1024
+_ATTENDEE_BYTES = 60
+_BRIEF_DESCRIPTION = 200
 
 
 def write_calendar(name: str | None, seen: Iterable[tuple[Seat, Answers]]) -> bytes:
@@ -36,7 +40,7 @@ def write_calendar(name: str | None, seen: Iterable[tuple[Seat, Answers]]) -> by
     return b"".join([head, *map(_describe_zone, sorted(zones - {"UTC"})), *events, _LAST_LINE])
 
 
-@lru_cache(maxsize=32)
+@cache
 def _describe_zone(name: str) -> bytes:
     described: bytes = Timezone.from_tzinfo(
         ZoneInfo(name), name, last_date=date(2070, 1, 1)
@@ -50,12 +54,27 @@ def _events(seat: Seat, given: Answers) -> Iterator[Event]:
         yield _occurrence(seat, given, schedule.start)
         return
     yield _series(seat, given, schedule.rule)
-    answered = {one.occurrence for one in given.standing() if one.occurrence is not None}
-    for original in sorted({*schedule.overridden, *filter(schedule.has, answered)}):
+    revision, standing = seat.held.revision, given.standing()
+    size = len(revision.description) + _ATTENDEE_BYTES * len(revision.attendees)
+    if size * len(_differing(schedule, standing)) > _MOST_REPEATED_BYTES:
+        seat, standing = _in_brief(seat), [one for one in standing if one.attendee == seat.address]
+    for original in sorted(filter(schedule.has, _differing(schedule, standing))):
         if not schedule.at(original).cancelled:
             event = _occurrence(seat, given, original)
             event.add("recurrence-id", _on_its_clocks(schedule, original))
             yield event
+
+
+def _differing(schedule: Schedule, standing: Iterable[Answer]) -> set[int]:
+    answered = (one.occurrence for one in standing if one.occurrence is not None)
+    return {*schedule.overridden, *answered}
+
+
+def _in_brief(seat: Seat) -> Seat:
+    """With no attendee but its own person, and only the start of the description."""
+    revision = seat.held.revision
+    brief = {"attendees": [seat.address], "description": revision.description[:_BRIEF_DESCRIPTION]}
+    return seat._replace(held=seat.held._replace(revision=revision.model_copy(update=brief)))
 
 
 def _series(seat: Seat, given: Answers, rule: Rule) -> Event:

@@ -11,7 +11,7 @@ from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, files_held_by
 from threadpost.meetings.tables import answers, meetings, revisions
-from threadpost.protocol.meeting import Revision
+from threadpost.protocol.meeting import AS_STORED, Revision
 from threadpost.protocol.meeting_answers import Answer, Answers
 from threadpost.protocol.meeting_schedule import Schedule
 
@@ -41,8 +41,8 @@ class Held(NamedTuple):
 
     @classmethod
     def of(cls, row: Row) -> "Held":
-        schedule = SCHEDULE.validate_json(row.schedule)
-        return cls(row.id, Revision.model_validate(row.document), schedule, row.stored_at)
+        revision = Revision.model_validate(row.document, context=AS_STORED)
+        return cls(row.id, revision, SCHEDULE.validate_json(row.schedule), row.stored_at)
 
     def files(self, tx: Transaction) -> list[File]:
         return files_held_by(tx, REVISION, [self.id]).get(self.id, [])
@@ -54,17 +54,19 @@ def lock_meetings(tx: Transaction, federation_ids: Iterable[str]) -> dict[str, M
     return {row.federation_id: Meeting(*row) for row in rows}
 
 
-def find_revision(tx: Transaction, meeting_id: int, number: int) -> Held | None:
-    this = (revisions.c.meeting_id == meeting_id) & (revisions.c.number == number)
-    row = tx.first(select(revisions).where(this))
-    return None if row is None else Held.of(row)
+def _is_revision(meeting_id: int, number: int) -> ColumnElement[bool]:
+    return (revisions.c.meeting_id == meeting_id) & (revisions.c.number == number)
+
+
+def find_attendees(tx: Transaction, meeting_id: int, number: int) -> list[str]:
+    """Empty if the revision is not held, since each lists at least its organizer."""
+    return tx.scalar(select(revisions.c.attendees).where(_is_revision(meeting_id, number))) or []
 
 
 def get_revision(tx: Transaction, meeting_id: int, number: int) -> Held:
     """One that a seat or a job names, and that is therefore kept."""
-    held = find_revision(tx, meeting_id, number)
-    assert held is not None
-    return held
+    [row] = tx.all(select(revisions).where(_is_revision(meeting_id, number)))
+    return Held.of(row)
 
 
 def find_answers(tx: Transaction, meeting_id: int, *which: ColumnElement[bool]) -> Answers:

@@ -7,14 +7,17 @@ from sqlalchemy import select
 from threadpost.accounts.people import Person, find_people
 from threadpost.core.clock import rfc3339
 from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.settings import MIB
 from threadpost.core.transaction import Transaction
 from threadpost.files.schemas import Attachment
 from threadpost.meetings import schemas
 from threadpost.meetings.gate import Seat, check_occurrence, find_seat
-from threadpost.meetings.records import SCHEDULE, Held, find_answers
+from threadpost.meetings.records import SCHEDULE, Held, find_answers, get_revision
 from threadpost.meetings.tables import answers, revisions
 from threadpost.protocol.meeting_answers import Answer
 from threadpost.protocol.meeting_schedule import Schedule
+
+_MOST_TEXT_ON_A_PAGE = 16 * MIB
 
 
 def show_meeting(
@@ -48,13 +51,20 @@ def list_revisions(
     if cursor is not None:
         newest = max(0, min(newest, read_cursor(cursor, int)[0] - 1))
     earlier = (revisions.c.meeting_id == seat.meeting.id) & (revisions.c.number <= newest)
-    rows = tx.all(select(revisions).where(earlier).order_by(-revisions.c.number).limit(limit + 1))
-    rows, after = cut_page(rows, limit, lambda row: (row.number,))
-    seen = [Held.of(row) for row in rows if seat.address in row.document["attendees"]]
-    items = [
-        schemas.Revision(**_content(tx, one), received_at=rfc3339(one.stored_at)) for one in seen
-    ]
-    return Page(items=items, next_cursor=after)
+    query = select(revisions.c.number, revisions.c.readers).where(earlier)
+    rows = tx.all(query.order_by(revisions.c.number.desc()).limit(limit + 1))
+    items, text = [], 0
+    for count, (number, readers) in enumerate(rows[:limit], 1):
+        if person.id in readers:
+            held = get_revision(tx, seat.meeting.id, number)
+            items.append(
+                schemas.Revision(**_content(tx, held), received_at=rfc3339(held.stored_at))
+            )
+            text += len(items[-1].model_dump_json())
+        if text > _MOST_TEXT_ON_A_PAGE:
+            limit = count
+            break
+    return Page(items=items, next_cursor=cut_page(rows, limit, lambda row: (row.number,))[1])
 
 
 def _content(tx: Transaction, held: Held) -> dict[str, Any]:

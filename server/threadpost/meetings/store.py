@@ -18,7 +18,7 @@ from threadpost.core.ids import new_row_id
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, attach
 from threadpost.meetings.deliveries import send_answers_to_newcomers
-from threadpost.meetings.records import REVISION, SCHEDULE, Meeting, find_revision
+from threadpost.meetings.records import REVISION, SCHEDULE, Meeting, find_attendees
 from threadpost.meetings.tables import answers, meetings, revisions, seats
 from threadpost.protocol.meeting import Revision
 from threadpost.protocol.meeting_answers import Answer
@@ -40,23 +40,30 @@ def store_revision(
     tx: Transaction, meeting: Meeting, revision: Revision, files: Sequence[File]
 ) -> None:
     """A second copy of a revision changes nothing."""
-    if find_revision(tx, meeting.id, revision.revision) is not None:
+    if find_attendees(tx, meeting.id, revision.revision):
         return
-    schedule = Schedule.of(revision)
-    attach(tx, files, REVISION, _insert(tx, meeting, revision, schedule))
+    schedule, listed = Schedule.of(revision), _find_listed(tx, revision)
+    attach(tx, files, REVISION, _insert(tx, meeting, revision, schedule, list(listed)))
     to_this = (answers.c.meeting_id == meeting.id) & (answers.c.revision == revision.revision)
     tx.execute(answers.delete().where(to_this, answers.c.attendee.not_in(revision.attendees)))
     if revision.revision > meeting.latest:
-        before = find_revision(tx, meeting.id, meeting.latest)
-        send_answers_to_newcomers(
-            tx, meeting, before.revision.attendees if before else [], revision
-        )
+        before = find_attendees(tx, meeting.id, meeting.latest)
+        send_answers_to_newcomers(tx, meeting, before, revision)
         meeting.latest = revision.revision
         tx.execute(meetings.update().where(meetings.c.id == meeting.id), latest=meeting.latest)
-    record(tx, _Seating(tx, meeting, revision, schedule).update())
+    record(tx, _Seating(tx, meeting, revision, schedule).update(listed))
 
 
-def _insert(tx: Transaction, meeting: Meeting, revision: Revision, schedule: Schedule) -> int:
+def _find_listed(tx: Transaction, revision: Revision) -> dict[int, str]:
+    """Someone listed under two addresses gets one seat: the organizer's, or else the first."""
+    addresses = [*reversed(revision.attendees), revision.organizer.email]
+    people = find_people(tx, addresses)
+    return {people[address].id: address for address in addresses if address in people}
+
+
+def _insert(
+    tx: Transaction, meeting: Meeting, revision: Revision, schedule: Schedule, readers: list[int]
+) -> int:
     row = {
         "id": (row_id := new_row_id()),
         "meeting_id": meeting.id,
@@ -64,6 +71,8 @@ def _insert(tx: Transaction, meeting: Meeting, revision: Revision, schedule: Sch
         "stored_at": tx.now,
         "title": revision.title,
         "organizer_name": revision.organizer.name or "",
+        "attendees": revision.attendees,
+        "readers": readers,
         "schedule": SCHEDULE.dump_json(schedule).decode(),
         "document": revision.document(),
     }
@@ -90,17 +99,10 @@ class _Seating:
         blockers = find_blockers(tx, [meeting.organizer, domain_of(meeting.organizer)])
         self._blockers = {account_id for some in blockers.values() for account_id in some}
 
-    def update(self) -> list[News]:
-        listed = self._listed()
+    def update(self, listed: dict[int, str]) -> list[News]:
         rows = self._tx.all(select(seats).where(seats.c.meeting_id == self._meeting.id))
         news = [one for row in rows if (one := self._change(row, listed.pop(row.account_id, None)))]
         return news + [self._add(account_id, address) for account_id, address in listed.items()]
-
-    def _listed(self) -> dict[int, str]:
-        """Someone listed under two addresses gets one seat: the organizer's, or else the first."""
-        addresses = [*reversed(self._revision.attendees), self._meeting.organizer]
-        people = find_people(self._tx, addresses)
-        return {people[address].id: address for address in addresses if address in people}
 
     def _add(self, account_id: int, address: str) -> News:
         is_blocked = account_id in self._blockers and address != self._meeting.organizer
@@ -129,8 +131,8 @@ class _Seating:
 
 
 def store_answer(tx: Transaction, meeting: Meeting, answer: Answer) -> None:
-    named = find_revision(tx, meeting.id, answer.revision)
-    if named is not None and answer.attendee not in named.revision.attendees:
+    invited = find_attendees(tx, meeting.id, answer.revision)
+    if invited and answer.attendee not in invited:
         return
     row = answer._asdict() | {"meeting_id": meeting.id}
     if tx.first(select(answers.c.id).filter_by(**row)):

@@ -3,12 +3,13 @@
 from collections.abc import Iterator
 from typing import Annotated, Any, Literal, Self, get_args
 
-from pydantic import AfterValidator, Field, PlainSerializer, model_validator
+from pydantic import AfterValidator, Field, PlainSerializer, ValidationInfo, model_validator
 
 from threadpost.core.addresses import Address, domain_of
 from threadpost.core.clock import rfc3339
 from threadpost.core.errors import Problem
 from threadpost.core.problems import name_field
+from threadpost.core.text import check_size, clip, storable
 from threadpost.protocol.answers import STATUSES
 from threadpost.protocol.envelope import (
     MAX_BODY_BYTES,
@@ -19,7 +20,7 @@ from threadpost.protocol.envelope import (
     Envelope,
 )
 from threadpost.protocol.meeting_time import check_era, is_midnight, zone_names
-from threadpost.protocol.wire import Wire, WireId, WireTime, wire_text
+from threadpost.protocol.wire import Wire, WireId, WireTime
 
 MEETING_VERSION = "0.3"
 MAX_TITLE_BYTES = 255
@@ -38,11 +39,20 @@ Weekdays = Annotated[list[Weekday], Field(max_length=7)]
 MonthDays = Annotated[list[Annotated[int, Field(ge=-31, le=31)]], Field(max_length=62)]
 RevisionNumber = Annotated[int, Field(ge=1, le=MAX_REVISION)]
 
+AS_STORED = object()
+"""The context in which to read a revision that was accepted: its zone's rules may have changed."""
+
+
+def _text(max_bytes: int) -> AfterValidator:
+    """Making text storable can lengthen it, and what is stored must still read as a revision."""
+    return AfterValidator(lambda text: clip(storable(check_size(text, max_bytes)), max_bytes))
+
+
 _Time = Annotated[WireTime, PlainSerializer(rfc3339)]
 _Instant = Annotated[WireTime, AfterValidator(check_era), PlainSerializer(rfc3339)]
-_Title = Annotated[str, wire_text(MAX_TITLE_BYTES)]
-_Text = Annotated[str, wire_text(MAX_BODY_BYTES)]
-_Html = Annotated[str, wire_text(MAX_HTML_BYTES)]
+_Title = Annotated[str, _text(MAX_TITLE_BYTES)]
+_Text = Annotated[str, _text(MAX_BODY_BYTES)]
+_Html = Annotated[str, _text(MAX_HTML_BYTES)]
 
 
 def _fault(field: str, reason: str, code: str = "schema_violation") -> Problem:
@@ -99,7 +109,7 @@ class Override(_Closed):
 
 class Organizer(Wire):
     email: Address
-    name: Annotated[str, wire_text(MAX_NAME_BYTES)] | None = None
+    name: Annotated[str, _text(MAX_NAME_BYTES)] | None = None
 
 
 class Revision(Wire):
@@ -120,7 +130,9 @@ class Revision(Wire):
     overrides: list[Override] = Field(default=[], max_length=MAX_DATES)
 
     @model_validator(mode="after")
-    def _check(self) -> Self:
+    def _check(self, info: ValidationInfo) -> Self:
+        if info.context is AS_STORED:
+            return self
         if zone_names().get(self.time_zone.lower()) != self.time_zone:
             raise _fault("time_zone", "is no IANA zone like Europe/Berlin", "unknown_time_zone")
         self._check_people()

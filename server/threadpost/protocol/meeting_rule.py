@@ -4,6 +4,7 @@ from calendar import monthrange
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
+from functools import lru_cache
 from itertools import dropwhile
 
 from threadpost.protocol.meeting import WEEKDAYS, Weekday
@@ -49,19 +50,20 @@ class Rule:
 
         step = self.interval * _MONTHS_IN[self.frequency]
         month_days = self.month_days or (self.first.day,)
-        if self._has_room(step, min(map(abs, month_days))):
+        if _has_room(self.first, step, min(map(abs, month_days))):
             months = (day.year - self.first.year) * 12 + day.month - self.first.month
-            start = datetime(*self._month(months - months % step), 1)
+            start = datetime(*_month(self.first, months - months % step), 1)
             rule = rrule.rrule(rrule.MONTHLY, start, step, until=_LAST_DAY, bymonthday=month_days)
             yield from (one.date() for one in rule)
 
-    def _month(self, months_later: int) -> tuple[int, int]:
-        year, month = divmod(self.first.year * 12 + self.first.month - 1 + months_later, 12)
-        return year, month + 1
 
-    def _has_room(self, step: int, days: int) -> bool:
-        """dateutil would look for a 30th of February until the year 9999."""
-        months = (self._month(step * n) for n in range(_LEAP_CYCLE))
-        return any(
-            monthrange(2000 + year % _LEAP_CYCLE, month)[1] >= days for year, month in months
-        )
+def _month(first: date, months_later: int) -> tuple[int, int]:
+    year, month = divmod(first.year * 12 + first.month - 1 + months_later, 12)
+    return year, month + 1
+
+
+@lru_cache(maxsize=64)  # each of a revision's overrides asks
+def _has_room(first: date, step: int, days: int) -> bool:
+    """dateutil would look for a 30th of February until the year 9999."""
+    months = (_month(first, step * n) for n in range(_LEAP_CYCLE))
+    return any(monthrange(2000 + year % _LEAP_CYCLE, month)[1] >= days for year, month in months)
