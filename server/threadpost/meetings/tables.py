@@ -12,7 +12,8 @@ meetings = Table(
     Column("latest", Integer, nullable=False),
 )
 
-# `document` is the revision as on the wire. The columns before it are all that an agenda reads.
+# `document` is the revision as on the wire. It can be large, so it is last, and is read only
+# to be shown or sent. `readers` are the accounts here that it invited.
 revisions = Table(
     "meeting_revisions",
     metadata,
@@ -22,6 +23,8 @@ revisions = Table(
     Column("stored_at", Moment, nullable=False),
     Column("title", Text, nullable=False),
     Column("organizer_name", Text, nullable=False),
+    Column("attendees", Json, nullable=False),
+    Column("readers", Json, nullable=False),
     Column("schedule", Text, nullable=False),
     Column("document", Json, nullable=False),
     Index(None, "meeting_id", "number", unique=True),

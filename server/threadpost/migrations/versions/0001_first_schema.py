@@ -567,6 +567,8 @@ def upgrade() -> None:
         sa.Column("stored_at", sa.BigInteger(), nullable=False),
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("organizer_name", sa.Text(), nullable=False),
+        sa.Column("attendees", JSON, nullable=False),
+        sa.Column("readers", JSON, nullable=False),
         sa.Column("schedule", sa.Text(), nullable=False),
         sa.Column("document", JSON, nullable=False),
         sa.ForeignKeyConstraint(
