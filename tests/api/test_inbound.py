@@ -52,6 +52,15 @@ def test_a_batch_stops_being_accepted_at_the_rate_limit(network, peer):
     assert [one["status"] for one in answer.json()["results"]] == [202, 202, 429, 202]
 
 
+def test_null_stands_for_an_optional_field_that_is_absent(a, alice, peer):
+    envelope = peer.envelope(alice) | {"attachments": None}
+    envelope["thread"] |= {"left": None, "refused": None}
+    assert peer.post(a, envelope).status_code == 202
+
+    envelope["message"]["body"] = None
+    assert verdict(peer.post(a, envelope)) == (400, "schema_violation")
+
+
 def test_deep_json_is_malformed(a, peer):
     assert verdict(peer.post(a, b"[" * 200_000)) == (400, "malformed_envelope")
 

@@ -19,7 +19,7 @@ def read(status=200, **changes):
 
 
 def test_absent_fields_have_the_protocols_defaults_and_unknown_ones_are_ignored():
-    descriptor = read(colour="blue")
+    descriptor = read(colour="blue", chat=None, previous_public_keys=None)
     assert (descriptor.max_envelope_bytes, descriptor.offers("chat")) == (10 << 20, False)
 
 

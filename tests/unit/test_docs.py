@@ -15,8 +15,9 @@ PAGES = [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]
 GENERATED = "<!-- Generated from the code by tests/unit/test_docs.py. -->"
 
 SETTINGS_INTRODUCTION = """\
-Settings live in `threadpost.toml` in the data folder. A variable overrides each: `THREADPOST_` and the
-name in capitals, with lists and tables as JSON. An unknown key is an error that names the nearest one.
+Settings live in `threadpost.toml` in the data folder. A variable overrides each: `THREADPOST_`
+and the name in capitals, with lists and tables as JSON. An unknown key is an error that names the
+nearest real one.
 """
 
 

@@ -31,7 +31,8 @@ class Courier:
         self._store = store
         self._client = client
         self._directory = directory
-        self._memory = ByteBudget(_FILES_IN_MEMORY)
+        # Retries have a budget of their own, so that peers which hang hold up no others.
+        self._memory = {is_retry: ByteBudget(_FILES_IN_MEMORY) for is_retry in (False, True)}
 
     async def carry(self, domain: str, parcels: Sequence[Parcel]) -> list[Report]:
         """One report for each parcel."""
@@ -40,7 +41,8 @@ class Courier:
             peer = await self._directory.describe(domain)
             if not peer.written_to:
                 await self._db.write(note_written_to, domain)
-            async with self._memory.holding(sum(size_on_the_wire(one.files) for one in parcels)):
+            memory = self._memory[all(one.job.failures for one in parcels)]
+            async with memory.holding(sum(size_on_the_wire(one.files) for one in parcels)):
                 await self._deliver(trip, peer.descriptor, await self._seal(trip, parcels))
         except (NotAllowed, NotFederated, Unreachable) as error:
             trip.stop = judge_silence(error)

@@ -75,7 +75,10 @@ async def sweep(db: Database) -> None:
         await _prune(db, column.table, column < now - lifetime)
     await _prune(db, peers, peers.c.descriptor.is_(None) & (peers.c.failed_at < now - DAY))
     for chore in _CHORES:
-        await db.write(chore)
+        try:
+            await db.write(chore)
+        except Exception:
+            log.exception("chore_failed", chore=chore.__name__)
 
 
 async def _prune(db: Database, table: Table, stale: ColumnElement[bool]) -> None:

@@ -2,7 +2,9 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
@@ -25,6 +27,7 @@ Result = TypeVar("Result")
 
 SQLITE_FILE = "threadpost.db"
 _POSTGRES_WRITERS = 3
+_READERS = 6
 
 
 class Database:
@@ -37,9 +40,12 @@ class Database:
         self.clock = Clock(settings.clock_offset_file)
         self.wakeups = Wakeups()
         self._remembered = Remembered(self.clock)
+        # Not the default pool, where a blob store that hangs would take every thread.
+        self._readers = ThreadPoolExecutor(_READERS, "reader")
         self.backend = _open_backend(settings)
 
     def close(self) -> None:
+        self._readers.shutdown(cancel_futures=True)
         self.backend.close()
 
     @contextmanager
@@ -105,7 +111,8 @@ class Database:
         **kwargs: P.kwargs,
     ) -> Result:
         """Run a query that may take long, off the event loop."""
-        return await asyncio.to_thread(self._read, query, *args, **kwargs)
+        read = partial(self._read, query, *args, **kwargs)
+        return await asyncio.get_running_loop().run_in_executor(self._readers, read)
 
     def _read(self, query: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Result:
         try:

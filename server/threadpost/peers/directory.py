@@ -12,6 +12,7 @@ from threadpost.peers.allowlist import is_allowed
 from threadpost.peers.client import PeerClient, Reply, Unreachable
 from threadpost.peers.pins import Peer, find_peer, note_failure, pin
 from threadpost.protocol.descriptor import DESCRIPTOR_PATH, Descriptor
+from threadpost.protocol.wire import without_nulls
 
 _SECONDS_BETWEEN_FETCHES = 1
 _MOST_FETCHES_FOR_STRANGERS = 64
@@ -100,7 +101,7 @@ def read_descriptor(domain: str, reply: Reply) -> Descriptor:
         is_passing = reply.status in (408, 425, 429) or reply.status >= 500
         raise Unreachable(f"its descriptor answered {reply.status}", absent=not is_passing)
     try:
-        descriptor = Descriptor.model_validate_json(reply.body)
+        descriptor = Descriptor.model_validate(without_nulls(reply.json()))
     except ValidationError as error:
         fault = error.errors()[0]
         reason = f"{name_field(fault['loc'])} {name_reason(fault)}".strip()

@@ -58,6 +58,15 @@ def read_json(body: bytes) -> Any:
         raise refusal("malformed_envelope", f"The body is not JSON in UTF-8: {error}.") from None
 
 
+def without_nulls(value: Any, depth: int = 5) -> Any:
+    """Many encoders write null for a field that is absent. Nothing of ours lies deeper."""
+    if depth and isinstance(value, dict):
+        return {key: without_nulls(one, depth - 1) for key, one in value.items() if one is not None}
+    if depth and isinstance(value, list):
+        return [without_nulls(one, depth - 1) for one in value]
+    return value
+
+
 def read_model(model: type[Model], document: Any) -> Model:
     if not isinstance(document, dict):
         raise refusal("malformed_envelope", "Expected a JSON object.")
@@ -65,6 +74,8 @@ def read_model(model: type[Model], document: Any) -> Model:
         return model.model_validate(document)
     except ValidationError as error:
         faults = error.errors(include_input=False, include_url=False)
+        if (tidied := without_nulls(document)) != document:
+            return read_model(model, tidied)
         fault = min(faults, key=lambda fault: fault["type"] != NOT_UNICODE)
         code = "malformed_envelope" if fault["type"] == NOT_UNICODE else "schema_violation"
         field = name_field(fault["loc"]) or "envelope"
