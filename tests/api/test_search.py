@@ -5,6 +5,7 @@ from sqlalchemy import func, literal, select, text
 
 from tests.support.machine import eventually
 from tests.support.person import problem
+from threadpost.mailbox.search import few_threads
 from threadpost.mailbox.search.ids import choose_ids, first_id_at
 from threadpost.mailbox.search.index import is_behind, rebuild_index
 from threadpost.mailbox.search.marks import reader_mark
@@ -87,6 +88,31 @@ def test_trash_and_spam_are_searched_only_when_named(alice, ann):
     assert subjects(ann, "kite -in:archive") == "inbox"
     assert subjects(ann, "kite in:trash") == subjects(ann, "kite", folder="trash") == "trash"
     assert subjects(ann, "kite in:anywhere") == "spam trash inbox"
+
+
+@pytest.mark.parametrize("few", [0, 1000], ids=["through the index", "through the threads"])
+def test_a_search_without_words_finds_the_same_either_way(alice, ann, monkeypatch, few):
+    monkeypatch.setattr(few_threads, "_FEW", few)
+    one, two, three, four = (alice.write(ann, subject=name) for name in "1234")
+    alice.reply(one, "Later")
+    for thread in (one, two, three):
+        ann.patch(thread, starred=True, labels=["Caf\u00e9 2027"] * (thread != two))
+    ann.patch(three, folder="trash")
+    ann.patch(two, unread=False)
+    alice.patch(four, starred=True)
+    ann.leave(two)
+    alice.reply(two, "Unseen")
+    expected = {
+        "is:starred": [one, two],
+        "is:starred in:anywhere": [one, three, two],
+        "is:starred is:read": [two],
+        "is:starred before:2020-01-01": [],
+        "in:trash": [three],
+        "in:inbox -is:starred": [four],
+        'label:"CAFE\u0301  2027"': [one],
+        "label:none": [],
+    }
+    assert {q: found(ann, q, limit=1) for q in expected} == expected
 
 
 def test_every_script(alice, ann):

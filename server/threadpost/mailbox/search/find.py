@@ -1,7 +1,7 @@
 """Searching. A query is matched against each message, and a thread is found by its newest match."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from sqlalchemy import bindparam
 
@@ -10,10 +10,11 @@ from threadpost.core.database import Database
 from threadpost.core.paging import Page, cut_page, read_cursor
 from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
-from threadpost.core.transaction import Row, Transaction
+from threadpost.core.transaction import Row, Statement, Transaction
+from threadpost.mailbox.search.few_threads import find_few_threads
 from threadpost.mailbox.search.follow import catch_up
 from threadpost.mailbox.search.marks import reader_mark
-from threadpost.mailbox.search.matches import names_a_folder, prepare_matches
+from threadpost.mailbox.search.matches import names_a_folder, prepare_among, prepare_matches
 from threadpost.mailbox.search.query import AllOf, Filed, Not, Query, parse
 from threadpost.mailbox.search.words import words_of
 from threadpost.threads.conversation import FACES, MAIL
@@ -89,10 +90,8 @@ def _newest_matches(
     tx: Transaction, asked: Search, query: Query, wanted: int, before: int
 ) -> list[Row]:
     """One for each thread, leaving out the threads that earlier pages showed."""
-    reader = reader_mark(asked.account_id, asked.kind)
-    parts, is_later = _with_scope(asked, query), before != _AFTER_ALL
-    matches, expression = prepare_matches(words_of(tx), reader, parts, is_later_page=is_later)
-    values = {"account_id": asked.account_id, "expression": expression, "shown_from": before}
+    matches, values = _plan(tx, asked, _with_scope(asked, query), before != _AFTER_ALL)
+    values |= {"account_id": asked.account_id, "shown_from": before}
     newest: dict[int, Row] = {}
     most = wanted
     while True:
@@ -102,6 +101,16 @@ def _newest_matches(
         if len(newest) >= wanted or len(rows) < most:
             return list(newest.values())
         before, most = rows[-1].id, min(4 * most, _MOST_AT_ONCE)
+
+
+def _plan(
+    tx: Transaction, asked: Search, parts: list[Query], is_later_page: bool
+) -> tuple[Statement, dict[str, Any]]:
+    words, reader = words_of(tx), reader_mark(asked.account_id, asked.kind)
+    if (few := find_few_threads(tx, asked.account_id, parts)) is not None:
+        return prepare_among(words, tuple(parts), is_later_page), {"threads": few, "reader": reader}
+    matches, expression = prepare_matches(words, reader, parts, is_later_page=is_later_page)
+    return matches, {"expression": expression}
 
 
 def _with_scope(asked: Search, query: Query) -> list[Query]:

@@ -11,6 +11,7 @@ from sqlalchemy import (
     and_,
     bindparam,
     literal,
+    literal_column,
     not_,
     or_,
     select,
@@ -18,6 +19,7 @@ from sqlalchemy import (
 )
 
 from threadpost.core.prepared import Prepared
+from threadpost.core.schema import among
 from threadpost.core.transaction import Statement
 from threadpost.mailbox.listing import is_in
 from threadpost.mailbox.search.ids import first_id_at
@@ -45,7 +47,7 @@ def prepare_matches(
     worded = tuple(part for part in parts if _is_worded(part))
     others = tuple(part for part in parts if not _is_worded(part))
     expression = words.express(reader, worded)
-    if words.is_exact and not any(map(_has_words, others)):
+    if words.is_exact and not any(map(has_words, others)):
         return _prepare(words, others, is_later_page), expression
     return _select(words, reader, worded, others, is_later_page), expression
 
@@ -60,13 +62,30 @@ def _select(
     words: Words, reader: str, worded: Sequence[Query], others: Sequence[Query], is_later_page: bool
 ) -> Select[*tuple[Any, ...]]:
     matches = words.join(_VISIBLE).where(words.match(bindparam("expression", type_=Text), worded))
-    matches = matches.where(*(_condition(words, reader, part) for part in others))
+    matches = matches.where(*(_condition(words, reader, part, words.id) for part in others))
+    return _newest_first(matches, words.id, is_later_page)
+
+
+@lru_cache(maxsize=32)
+def prepare_among(words: Words, parts: tuple[Query, ...], is_later_page: bool) -> Prepared:
+    """The same without words. It takes `threads` and `reader`, and no `expression`."""
+    # The sum keeps the planner from walking every entry for the sake of their order.
+    entry_id = entries.c.id + literal_column("0")
+    is_marked = (entries.c.marks + " ").contains(bindparam("reader", type_=Text) + " ")
+    matches = _VISIBLE.where(among(views.c.thread_id, "threads"), is_marked)
+    matches = matches.where(*(_condition(words, "", part, entry_id) for part in parts))
+    return Prepared(_newest_first(matches, entry_id, is_later_page))
+
+
+def _newest_first(
+    matches: Select[*tuple[Any, ...]], entry_id: ColumnElement[int], is_later_page: bool
+) -> Select[*tuple[Any, ...]]:
     if is_later_page:
         shown = matches.with_only_columns(entries.c.thread_id)
-        shown = shown.where(words.id >= bindparam("shown_from")).correlate(None)
+        shown = shown.where(entry_id >= bindparam("shown_from")).correlate(None)
         matches = matches.where(entries.c.thread_id.not_in(shown))
-    older = matches.where(words.id < bindparam("before"))
-    return older.order_by(words.id.desc()).limit(bindparam("most"))
+    older = matches.where(entry_id < bindparam("before"))
+    return older.order_by(entry_id.desc()).limit(bindparam("most"))
 
 
 def names_a_folder(query: Query) -> bool:
@@ -89,21 +108,23 @@ def _is_worded(query: Query) -> bool:
     return all(isinstance(term, Phrase) for term in _terms(query))
 
 
-def _has_words(query: Query) -> bool:
+def has_words(query: Query) -> bool:
     return any(isinstance(term, Phrase) for term in _terms(query))
 
 
-def _condition(words: Words, reader: str, query: Query) -> ColumnElement[bool]:
+def _condition(
+    words: Words, reader: str, query: Query, entry_id: ColumnElement[int]
+) -> ColumnElement[bool]:
     match query:
         case Before(moment):
-            return words.id < first_id_at(moment)
+            return entry_id < first_id_at(moment)
         case Filed():
             return _is_filed(query)
         case Not(part):
-            return not_(_condition(words, reader, part))
+            return not_(_condition(words, reader, part, entry_id))
         case AllOf(parts) | AnyOf(parts) if not _is_worded(query):
             combine = and_ if isinstance(query, AllOf) else or_
-            return combine(*(_condition(words, reader, part) for part in parts))
+            return combine(*(_condition(words, reader, part, entry_id) for part in parts))
     is_match = words.match(literal(words.express(reader, [query])), [query])
     return entries.c.id.in_(select(words.id).where(is_match).correlate(None))
 

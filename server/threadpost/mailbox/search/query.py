@@ -6,6 +6,7 @@ term := "-"? (name ":")? (word | "phrase" | "(" query ")")
 """
 
 import re
+import unicodedata
 from collections import deque
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -125,7 +126,7 @@ def _interpret(operator: str | None, value: str) -> Query | None:
         case "is", "unread" | "starred" | "muted" as state:
             return Filed("is", state)
         case "label", _:
-            return Filed("label", value)
+            return Filed("label", " ".join(unicodedata.normalize("NFC", value).split()))
         case "is", "read":
             return Not(Filed("is", "unread"))
         case "has", "attachment" | "attachments":
