@@ -3,8 +3,8 @@
 Two people may each begin one before hearing of the other's. Both ids then name one chat. The id
 that a Domain shows its clients never changes, and only the one on the wire settles on the lower.
 
-A member leaves only when their account is deleted. That closes the chat, and whatever the pair
-writes afterwards is a new generation, so that an address which is used again inherits nothing.
+A member leaves only by erasing their copy, or when their account is deleted. That closes the chat.
+Whatever the pair writes afterwards is a new generation, so an address used again inherits nothing.
 """
 
 from collections.abc import Iterable

@@ -1,9 +1,9 @@
-"""Dropping for good one's copy of a chat that is over."""
+"""Dropping for good one's copy of a chat. A direct chat cannot be left, so this closes it."""
 
 from threadpost.accounts.people import Person
+from threadpost.chat.direct import is_direct
 from threadpost.chat.failures import forget_failures
 from threadpost.chat.folders import CHATS
-from threadpost.chat.show import can_write
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.delete import drop_seats
@@ -14,7 +14,7 @@ from threadpost.threads.ledger import Ledger
 def erase_chat(tx: Transaction, person: Person, chat_id: str) -> None:
     ledger = Ledger(tx)
     seat = take_seat(ledger, person, chat_id, CHATS)
-    if can_write(seat):
-        raise Problem(409, "still_a_member", "Only a chat that you are no longer in can be erased.")
+    if seat.view.is_member and not is_direct(seat.conversation):
+        raise Problem(409, "still_a_member", "Leave the group before erasing it.")
     forget_failures(tx, seat.view)
     drop_seats(ledger, person, [seat])

@@ -103,7 +103,7 @@ async def patch_chat(chat_id: str, patch: ChatPatch, caller: Caller, db: Db) -> 
 
 @router.delete("/chats/{chat_id}", status_code=204)
 async def delete_chat(chat_id: str, caller: Caller, db: Db, erase: bool = False) -> None:
-    """Hide a chat until its next message. `erase` drops for good one that takes no more."""
+    """Hide a chat until its next message. `erase` drops it for good, and closes a direct chat."""
     if erase:
         await db.write(erase_chat, caller, chat_id)
     else:

@@ -32,7 +32,7 @@ def _find_chat(ledger: Ledger, send: Send) -> tuple[Conversation, Change]:
 def _let_both_in(ledger: Ledger, roster: Roster) -> Change:
     """The first message adds the pair. A later one tries again someone who was not reached."""
     if is_closed(roster):
-        raise Problem(403, "chat_closed", "The other person's account has been deleted.")
+        raise Problem(403, "chat_closed", "The other person erased it, or their account is gone.")
     entries = roster.entries.items()
     missing = tuple(one for one, entry in entries if not entry.added or entry.state == "refused")
     check_invitees(ledger, (), missing, "members")

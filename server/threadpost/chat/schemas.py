@@ -68,7 +68,7 @@ class Chat(ResponseBody):
     unread_count: int
     muted: bool
     can_write: bool
-    """False once the person has left, or the other member of a direct chat has been deleted."""
+    """False once the person has left, or a direct chat is closed."""
     message_count: int
     snippet: str
     last_sender: Sender | None

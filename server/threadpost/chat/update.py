@@ -3,6 +3,7 @@
 from copy import copy
 
 from threadpost.accounts.people import Person
+from threadpost.chat.direct import is_direct
 from threadpost.chat.folders import BLOCKED, CHATS, FOLDERS
 from threadpost.chat.marks import Mark, advance
 from threadpost.chat.schemas import ChatPatch
@@ -10,6 +11,7 @@ from threadpost.chat.unread import INCOMING, between
 from threadpost.core.transaction import Transaction
 from threadpost.threads.gate import Seat, take_seat
 from threadpost.threads.ledger import Ledger, open_ledger
+from threadpost.threads.readers import has_blocked
 
 
 def update_chat(tx: Transaction, person: Person, chat_id: str, patch: ChatPatch) -> Seat:
@@ -32,6 +34,8 @@ def _give_receipts(ledger: Ledger, seat: Seat, read_before: int) -> None:
     """Someone who was blocked, or left behind, does not learn that the chat was opened."""
     tx, (chat, view) = ledger.tx, seat
     if view.folder == BLOCKED or not view.is_member:
+        return
+    if is_direct(chat) and any(has_blocked(ledger, view, one) for one in chat.roster.entries):
         return
     places: dict[str, tuple[int, str]] = {}
     for row in tx.execute(INCOMING, **between(view, read_before, view.read_through)):

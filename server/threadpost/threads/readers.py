@@ -60,7 +60,7 @@ def _join(
     views = ledger.views[conversation.id]
     view = views.setdefault(person.id, View(conversation.id, person.id, address, face.home, now))
     is_own = person.id == message.author_id
-    is_blocked = any(_has_blocked(ledger, view, one) for one in _inviters(conversation, message))
+    is_blocked = any(has_blocked(ledger, view, one) for one in _inviters(conversation, message))
     view.address, view.active_at = address, now
     view.visible_through = view.last_seen = None
     view.move_to(face.unwanted if is_blocked else face.home)
@@ -88,7 +88,7 @@ def _show(
     joined: bool,
 ) -> None:
     is_own = view.account_id == message.author_id
-    is_news = not message.notice and not _has_blocked(ledger, view, message.sender)
+    is_news = not message.notice and not has_blocked(ledger, view, message.sender)
     is_silenced = view.muted or view.folder == conversation.face.unwanted
     surfaces = is_news and not history and not is_silenced
     view.size = conversation.summary.size
@@ -113,7 +113,7 @@ def _show(
     )
 
 
-def _has_blocked(ledger: Ledger, view: View, sender: str) -> bool:
+def has_blocked(ledger: Ledger, view: View, sender: str) -> bool:
     blockers = ledger.blockers
     return sender != view.address and (
         view.account_id in blockers[sender] or view.account_id in blockers[domain_of(sender)]

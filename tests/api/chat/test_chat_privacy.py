@@ -1,5 +1,6 @@
 """Search, blocks, and what is left when a chat or an account goes."""
 
+import pytest
 from sqlalchemy import select
 
 from tests.support.chats import bodies, only_chat, read, receipts, say, start
@@ -41,6 +42,14 @@ def test_a_blocked_persons_chat_is_set_aside_and_gives_no_receipt(alice, ann):
     assert receipts(alice, chat) == [(1, 1, 0)]
 
 
+def test_someone_blocked_in_the_middle_of_a_direct_chat_gets_no_more_receipts(alice, ann):
+    chat = start(alice, ann)
+    say(alice, chat)
+    ann.call("POST", "/blocks", {"sender": alice.address})
+    read(ann, chat)
+    assert receipts(alice, chat) == [(1, 1, 0)]
+
+
 def test_erasing_a_group_that_one_has_left_frees_it_until_one_is_invited_back(
     network, b, alice, bob
 ):
@@ -58,6 +67,37 @@ def test_erasing_a_group_that_one_has_left_frees_it_until_one_is_invited_back(
     alice.call("POST", f"/chats/{chat}/members", {"addresses": [bob.address]})
     network.drain()
     assert (only_chat(bob)["type"], only_chat(bob)["name"]) == ("group", "Crew")
+
+
+@pytest.mark.parametrize("other", ["ann", "bob"])
+def test_erasing_a_direct_chat_frees_its_storage_and_closes_it(request, network, alice, other):
+    other = request.getfixturevalue(other)
+    theirs = start(other, alice)
+    say(other, theirs, "A secret")
+    network.drain()
+    assert alice.get("/storage")["used_bytes"] > 0
+
+    alice.call("DELETE", f"/chats/{only_chat(alice)['id']}", params={"erase": True})
+    network.drain()
+    assert alice.get("/storage")["used_bytes"] == 0
+    assert (bodies(other, theirs), only_chat(other)["can_write"]) == (["A secret"], False)
+
+    anew = start(other, alice)
+    say(other, anew, "Hello again")
+    network.drain()
+    say(alice, start(alice, other), "Hello")
+    network.drain()
+    assert bodies(alice, only_chat(alice)["id"]) == bodies(other, anew) == ["Hello again", "Hello"]
+
+
+def test_nobody_hears_of_a_direct_chat_that_is_erased_unwritten(network, alice, bob):
+    alice.call("DELETE", f"/chats/{start(alice, bob)}", params={"erase": True})
+    network.drain()
+    assert alice.items("/chats") == bob.items("/chats") == []
+
+    say(alice, start(alice, bob), "After all")
+    network.drain()
+    assert bodies(bob, only_chat(bob)["id"]) == ["After all"]
 
 
 def test_a_deleted_account_leaves_its_groups_and_closes_its_direct_chats(network, b, alice, bob):

@@ -75,7 +75,9 @@ function erase(chat) {
     await api.delete(routeOf(chat), undefined, { query: { erase: true } });
     go("/chats");
   }
-  return confirm("Erase this chat?", "Your copy goes for good, with its files.", "Erase", onSubmit);
+  const closing = " They keep theirs, and see that it is closed. Either of you can start another.";
+  const text = `Your copy goes for good, with its files.${chat.can_write ? closing : ""}`;
+  return confirm("Erase this chat?", text, "Erase", onSubmit);
 }
 
 export function chatMenu(anchor, chat) {
@@ -86,8 +88,8 @@ export function chatMenu(anchor, chat) {
     chat.folder === "shown"
       ? { label: "Hide", icon: "archive", detail: "e", run: () => hide(chat) }
       : { label: "Move to Recent", icon: "chat", run: show },
-    chat.can_write
-      ? chat.type === "group" && { label: "Leave", icon: "leave", run: () => leave(chat) }
+    chat.can_write && chat.type === "group"
+      ? { label: "Leave", icon: "leave", run: () => leave(chat) }
       : { label: "Erase", icon: "trash", run: () => erase(chat) },
   ]);
 }

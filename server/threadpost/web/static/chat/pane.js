@@ -103,5 +103,6 @@ function headerOf(chat) {
 
 function whyClosed({ type }) {
   const left = "You have left this group. Any of its members can add you again.";
-  return note("info", type === "group" ? left : "This person’s account has been deleted.");
+  const closed = "This chat is closed: they erased their copy, or their account has been deleted.";
+  return note("info", type === "group" ? left : closed);
 }
