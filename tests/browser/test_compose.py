@@ -164,7 +164,7 @@ def test_pasting_addresses_text_and_files_and_dropping_files(visit, network):
     assert message["body"] == "- Map <https://a.test/x>\n- Keys"
     assert {file["name"] for file in message["attachments"]} == {"pasted.txt", "報告.pdf"}
     # Parsing what was pasted, Chromium reports that it refused the handler.
-    hers.errors[:] = [it for it in hers.errors if "inline event handler" not in it]
+    hers.ignore("inline event handler")
 
 
 def test_forwarding_starts_a_new_thread_with_the_text_and_the_files(visit, alice, ann, bob):

@@ -15,7 +15,7 @@ def hostile_html(url):
         <style>@import "{url}/bait.css"; body, main {{ display: none }}</style>
         <div style="position: fixed; inset: 0; background: url({url}/bait.gif)">Cover</div>
         <img src="{url}/bait.png" onerror="top.pwned=1"><script>top.pwned=1</script>
-        <a href="javascript:top.pwned=1">Press here</a>
+        <a href="javascript:top.pwned=1" style="position: relative">Press here</a>
         <link rel="stylesheet" href="{url}/bait.css"><iframe src="{url}/bait.html"></iframe>
         <form action="{url}/bait"><input autofocus onfocus="top.pwned=1"></form>
     """
@@ -27,6 +27,7 @@ def open_and_check(hers, subject):
     hers.link(subject).click()
     frame = hers.page.frame_locator(".html-body")
     expect(frame.get_by_text("Harmless words")).to_be_visible()
+    expect(frame.locator("a[href]")).to_have_count(0)
     frame.get_by_text("Press here").click()
     hers.button("Reply").click()  # which nothing covers
     expect(hers.field("Message")).to_be_focused()
@@ -50,7 +51,7 @@ def test_it_does_nothing_even_if_the_server_fails_to_sanitize_it(visit, a, alice
     open_and_check(hers, "Prize")
 
     assert hers.errors, "the browser says what it refused"
-    hers.errors[:] = [it for it in hers.errors if "sandbox" not in it and "Policy" not in it]
+    hers.ignore("sandbox|Policy")
 
 
 def test_names_subjects_labels_and_file_names_are_never_markup(visit, alice, b):
@@ -77,4 +78,4 @@ def test_the_page_refuses_to_turn_a_string_into_markup(visit, alice):
         "() => { try { document.body.innerHTML = '<b>' } catch (error) { return error.name } }"
     )
     assert hers.page.evaluate(attempt) == "TypeError"
-    hers.errors[:] = [it for it in hers.errors if "TrustedHTML" not in it]
+    hers.ignore("TrustedHTML")

@@ -49,6 +49,11 @@ class Visitor:
         """Chromium logs every refused request. Name the statuses or net errors that are meant."""
         self._allowed += [f"Failed to load resource: .*{failure}" for failure in failures]
 
+    def ignore(self, pattern):
+        """Console errors that are meant, whether they have been reported yet or not."""
+        self._allowed.append(pattern)
+        self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
+
     def go(self, route):
         """To a route, or to the route of a whole link from an email."""
         self.page.goto(f"{self.url}/#{route.rpartition('#')[2]}")

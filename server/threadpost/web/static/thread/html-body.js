@@ -34,8 +34,11 @@ export function htmlBody({ body_html: html, sender }, signal) {
 function adopt(frame, signal) {
   const inside = frame.contentDocument;
   if (!inside?.body) return;
-  for (const link of inside.links)
+  for (const link of [...inside.links]) {
+    // A link opens outside the sandbox.
+    if (!/^(https?|mailto):$/.test(link.protocol)) link.removeAttribute("href");
     Object.assign(link, { target: "_blank", rel: "noopener noreferrer", title: link.href });
+  }
   inside.addEventListener("keydown", handleKey);
   const fit = () => (frame.style.height = `${inside.documentElement.offsetHeight}px`);
   const watcher = new ResizeObserver(() => requestAnimationFrame(fit));
