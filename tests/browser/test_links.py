@@ -48,6 +48,7 @@ def test_signing_up_and_then_opening_the_used_link(visit, a, smtp):
 
     link = emailed_link(smtp, "nina@home.test", "signup")
     visitor.go(link)
+    expect(visitor.button("Create account")).to_be_visible()
     visitor.page.reload()  # as a mail scanner would have opened it first
     visitor.field("Password").fill(PASSWORD)
     visitor.check_screen("finish-sign-up")

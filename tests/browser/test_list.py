@@ -21,6 +21,7 @@ def test_scrolling_reaches_every_thread_and_all_can_be_archived_and_brought_back
     hers.check_screen("selection")
     hers.button("Archive").click()
     expect(hers.text("You are all caught up")).to_be_visible()
+    hers.button("Undo").hover()
     eventually(lambda: alice.counts()["archive"] == (60, 60))
     hers.button("Undo").click()
     expect(hers.page).to_have_title("(60) Inbox · Threadpost")

@@ -15,7 +15,7 @@ export function toast(
   if (isMinor && undoShown) return;
   clearTimeout(timer);
   undoShown = undo;
-  timer = setTimeout(dismiss, seconds * 1000);
+  timer = setTimeout(expire, seconds * 1000);
   const line = h(
     isError ? ".toast.bad" : ".toast",
     h("span", text),
@@ -35,6 +35,13 @@ export function undoLast() {
   const undo = undoShown;
   dismiss();
   return undo?.();
+}
+
+/** Undo stays while someone is reaching for it. */
+function expire() {
+  const isHeld = undoShown && document.querySelector(".toast:is(:hover, :focus-within)");
+  if (isHeld) timer = setTimeout(expire, 1000);
+  else dismiss();
 }
 
 function dismiss() {
