@@ -53,6 +53,8 @@ class Database:
         topics: set[str] = set()
         with self.backend.writing(topics) as connection:
             yield Transaction(connection, self.settings, self.clock.now(), topics)
+        if FORGET in topics:
+            self._remembered.forget()
 
     @contextmanager
     def snapshot(self) -> Iterator[Transaction]:
@@ -100,8 +102,6 @@ class Database:
 
     async def recall(self, query: Callable[[Transaction, Item], Result], key: Item) -> Result:
         """`read`, for an answer that may be reused until an action wakes FORGET."""
-        if self.backend.is_embedded:
-            return self._read(query, key)
         return await self._remembered.get((query, key), lambda: self.read(query, key))
 
     async def read_at_length(

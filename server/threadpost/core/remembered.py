@@ -1,4 +1,4 @@
-"""Answers that every request needs, kept briefly where a query is a trip over the network."""
+"""Answers that every request needs, kept for a moment."""
 
 from collections.abc import Awaitable, Callable, Hashable
 from typing import Any, TypeVar
