@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from sqlalchemy import select, text
+from sqlalchemy import select
 
 from threadpost.accounts.sessions import account_topic
 from threadpost.changes.tables import changes, feeds
@@ -16,12 +16,6 @@ from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 
-_ADVANCE = Prepared(
-    text("""
-    INSERT INTO feeds (account_id, latest) VALUES (:account_id, :count)
-    ON CONFLICT (account_id) DO UPDATE SET latest = feeds.latest + :count
-""")
-)
 _LATEST = Prepared(select(feeds).where(among(feeds.c.account_id, "accounts")))
 
 
@@ -37,7 +31,7 @@ def record(tx: Transaction, news: Sequence[News]) -> None:
     if not news:
         return
     counts = Counter(one.account_id for one in news)
-    tx.execute_each(_ADVANCE, [{"account_id": key, "count": counts[key]} for key in sorted(counts)])
+    tx.add(feeds, [{"account_id": key, "latest": counts[key]} for key in sorted(counts)])
     numbers = {key: latest - counts[key] for key, latest in tx.all(_LATEST, accounts=list(counts))}
     rows = []
     for account_id, kind, about in news:

@@ -8,7 +8,7 @@ from typing import Any
 
 import psycopg
 import structlog
-from sqlalchemy import URL, Connection, Engine, bindparam, create_engine, func, select
+from sqlalchemy import URL, Connection, Engine, bindparam, create_engine, event, func, select
 
 from threadpost.core.backend import JSON_CODEC, Deliver
 from threadpost.core.wakeups import EVERYONE, pack
@@ -39,6 +39,7 @@ class Postgres:
         name = {"application_name": f"{APPLICATION} {self._own_name}"}
         self._url = url.update_query_dict({**_PATIENCE, **url.query, **name})
         self.engine = self._open()
+        event.listen(self.engine, "connect", _prefer_indexes)
         self._readers = self._open(isolation_level="REPEATABLE READ")
 
     def _open(self, **options: Any) -> Engine:
@@ -96,3 +97,9 @@ class Postgres:
     def close(self) -> None:
         self._readers.dispose()
         self.engine.dispose()
+
+
+def _prefer_indexes(connection: psycopg.Connection[Any], _record: object) -> None:
+    """Writers find rows by key. A plan made while a table was small would go on scanning it."""
+    connection.execute("SET enable_seqscan = off; SET enable_hashjoin = off; SET jit = off")
+    connection.commit()

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, TypeAlias
 
 import sqlalchemy
 from pydantic_core import to_json
-from sqlalchemy import Connection, CursorResult, Executable, LargeBinary, Table, text
+from sqlalchemy import Connection, CursorResult, Executable, Table
 
+from threadpost.core.bulk import Verb, for_each_row, for_json_rows
 from threadpost.core.prepared import Prepared, Values
 from threadpost.core.settings import Settings
 
@@ -53,27 +53,25 @@ class Transaction:
         return self.connection.execute(statement, rows).rowcount
 
     def insert(self, table: Table, rows: Sequence[Values]) -> None:
-        if len(rows) > 1 and self.on_postgres and (at_once := _insert_json(table, tuple(rows[0]))):
-            self.execute_each(at_once, [{"rows": to_json(rows).decode()}])
+        self._write_rows("insert", table, rows)
+
+    def update(self, table: Table, rows: Sequence[Values]) -> None:
+        """Each row has its primary key, and the columns to set."""
+        self._write_rows("update", table, rows)
+
+    def add(self, table: Table, rows: Sequence[Values]) -> None:
+        """Add each row's numbers to the row with its key, or insert it. Locks them in order."""
+        self._write_rows("add", table, rows)
+
+    def _write_rows(self, verb: Verb, table: Table, rows: Sequence[Values]) -> None:
+        if not rows:
+            return
+        names = tuple(rows[0])
+        if len(rows) > 1 and self.on_postgres and (at_once := for_json_rows(verb, table, names)):
+            at_once.run(self.connection, [{"rows": to_json(rows).decode()}])
         else:
-            self.execute_each(_insert_into(table), rows)
+            for_each_row(verb, table, names).run(self.connection, rows)
 
     def wake(self, topic: str) -> None:
         """Tell the topic's listeners, in every process, once this transaction has committed."""
         self.topics.add(topic)
-
-
-@cache
-def _insert_into(table: Table) -> Prepared:
-    assert all(column.default is None for column in table.columns), "give every value yourself"
-    return Prepared(table.insert().inline())
-
-
-@cache
-def _insert_json(table: Table, names: tuple[str, ...]) -> Prepared | None:
-    """PostgreSQL takes many rows far more cheaply as one value than as a statement each."""
-    if any(isinstance(table.c[name].type, LargeBinary) for name in names):
-        return None
-    columns = ", ".join(f'"{name}"' for name in names)
-    rows = f"json_populate_recordset(CAST(NULL AS {table.name}), CAST(:rows AS json))"
-    return Prepared(text(f"INSERT INTO {table.name} ({columns}) SELECT {columns} FROM {rows}"))

@@ -28,7 +28,6 @@ _lapses_at = jobs.c.leased_until - bindparam("real_now") + bindparam("now")
 _NEXT_CHANCE = Prepared(
     select(func.min(case((_is_free, jobs.c.due_at), else_=_lapses_at))).where(_in_lane)
 )
-_UPDATE = Prepared(jobs.update().where(jobs.c.id == bindparam("job_id")))
 _is_held = among(jobs.c.id, "ids") & (jobs.c.lease == bindparam("holder"))
 _HELD = Prepared(select(jobs.c.id).where(_is_held).with_for_update())
 _RENEW = jobs.update().where(_is_held)
@@ -61,7 +60,7 @@ def next_chance(tx: Transaction, lane: str) -> int | None:
 def take(tx: Transaction, taken: Sequence[Job], lease: int) -> None:
     """Also stores each payload, in which a first attempt fixes what must never change."""
     held = {"lease": lease, "leased_until": real_now() + LEASE}
-    tx.execute_each(_UPDATE, [{"job_id": job.id, "payload": job.payload} | held for job in taken])
+    tx.update(jobs, [{"id": job.id, "payload": job.payload} | held for job in taken])
 
 
 def still_held(tx: Transaction, job_ids: list[int], lease: int) -> set[int]:

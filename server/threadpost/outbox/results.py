@@ -2,17 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import bindparam, case
+from sqlalchemy import case
 
 from threadpost.core.clock import real_now
 from threadpost.core.ids import new_row_id
-from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import SELECT_JOBS, Job
 from threadpost.outbox.outcomes import Report
 from threadpost.outbox.tables import attempts, jobs
 
-_UPDATE = Prepared(jobs.update().where(jobs.c.id == bindparam("job_id")))
 _RELEASED = {"lease": None, "leased_until": 0}
 _MOST_HELD_UP = 1000  # at each probe, so that a long queue does not hold the writer
 
@@ -28,21 +26,21 @@ def record_attempts(tx: Transaction, reports: Sequence[Report]) -> None:
 
 def finish(tx: Transaction, reports: Sequence[Report]) -> None:
     rows = [
-        {"job_id": job.id, "finished_at": tx.now, "error": outcome.error} | _RELEASED
+        {"id": job.id, "finished_at": tx.now, "error": outcome.error} | _RELEASED
         for job, outcome in reports
     ]
-    tx.execute_each(_UPDATE, rows)
+    tx.update(jobs, rows)
 
 
 def postpone(tx: Transaction, reports: Sequence[Report]) -> None:
     """Stores each job's `due_at`, `failures` and `failing_since`, and lets go of it."""
     rows = [
-        {"job_id": job.id, "due_at": job.due_at, "error": outcome.error}
+        {"id": job.id, "due_at": job.due_at, "error": outcome.error}
         | {"failures": job.failures, "failing_since": job.failing_since}
         | _RELEASED
         for job, outcome in reports
     ]
-    tx.execute_each(_UPDATE, rows)
+    tx.update(jobs, rows)
 
 
 def held_up_jobs(

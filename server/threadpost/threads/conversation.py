@@ -90,6 +90,7 @@ class Conversation:
 
     def row(self) -> dict[str, Any]:
         return {
+            "id": self.id,
             "federation_id": self.federation_id,
             "kind": self.kind,
             "subject": self.subject,

@@ -2,26 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from sqlalchemy import text
-
-from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.threads.shelves import reshelve, shelves_of
+from threadpost.threads.tables import folder_counts
 from threadpost.threads.views import KEPT_FOLDERS, SENT, View
 
 DRAFTS = "drafts"
 """Counted like a folder, though it holds no threads."""
 
-_ADD = Prepared(
-    text("""
-    INSERT INTO folder_counts (account_id, folder, total, unread, size)
-    VALUES (:account_id, :folder, :total, :unread, :size)
-    ON CONFLICT (account_id, folder) DO UPDATE SET
-        total = folder_counts.total + :total,
-        unread = folder_counts.unread + :unread,
-        size = folder_counts.size + :size
-""")
-)
 
 Tally = dict[tuple[int, str], tuple[int, int, int]]
 """From an account and a folder to its total, unread and size."""
@@ -57,4 +45,4 @@ def add_to_counts(tx: Transaction, sums: Tally) -> None:
         {"account_id": account_id, "folder": folder, "total": total, "unread": unread, "size": size}
         for (account_id, folder), (total, unread, size) in sorted(sums.items())
     ]
-    tx.execute_each(_ADD, rows)
+    tx.add(folder_counts, rows)

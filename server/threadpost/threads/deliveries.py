@@ -45,20 +45,10 @@ class Delivery:
     def row(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _FIELDS}
 
-    def changes(self) -> dict[str, Any]:
-        row = self.row()
-        return row | {"message": row.pop("message_id"), "peer": row.pop("destination")}
-
 
 _FIELDS = [one.name for one in fields(Delivery)]
 _SELECT = select(*(deliveries.c[name] for name in _FIELDS))
 _OF_MESSAGES = Prepared(_SELECT.where(among(deliveries.c.message_id, "ids")))
-_UPDATE = Prepared(
-    deliveries.update().where(
-        deliveries.c.message_id == bindparam("message"),
-        deliveries.c.destination == bindparam("peer"),
-    )
-)
 _WRITTEN_HERE = (
     select(messages.c.id, messages.c.sender, messages.c.notice, messages.c.size)
     .add_columns(messages.c.federation_id, messages.c.author_id, messages.c.change)
@@ -140,7 +130,7 @@ class Dispatch:
 
     def _write_deliveries(self) -> None:
         self._tx.insert(deliveries, [delivery.row() for delivery in self._new])
-        self._tx.execute_each(_UPDATE, [delivery.changes() for delivery in self.changed])
+        self._tx.update(deliveries, [delivery.row() for delivery in self.changed])
         self._new, self.changed = [], []
 
     def _send_history(self, conversation: Conversation, domain: str, audience: Audience) -> None:

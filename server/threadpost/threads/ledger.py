@@ -37,9 +37,7 @@ SEARCH_TOPIC = "search"
 _LOCK = select(threads).order_by(threads.c.id).with_for_update()
 _BY_FEDERATION_ID = Prepared(_LOCK.where(among(threads.c.federation_id, "ids")))
 _BY_ROW_ID = Prepared(_LOCK.where(among(threads.c.id, "ids")))
-_UPDATE_THREAD = Prepared(threads.update().where(threads.c.id == bindparam("thread")))
 _this_view = (views.c.thread_id == bindparam("thread")) & (views.c.account_id == bindparam("owner"))
-_UPDATE_VIEW = Prepared(views.update().where(_this_view))
 _DELETE_VIEW = views.delete().where(_this_view)
 
 
@@ -119,14 +117,9 @@ class Ledger:
         return found
 
     def _save_threads(self) -> None:
-        new, changed = [], []
-        for thread_id, conversation in self._changed.items():
-            if thread_id in self._stored_threads:
-                changed.append(conversation.row() | {"thread": thread_id})
-            else:
-                new.append(conversation.row() | {"id": thread_id})
-        self.tx.insert(threads, new)
-        self.tx.execute_each(_UPDATE_THREAD, changed)
+        rows = [conversation.row() for conversation in self._changed.values()]
+        self.tx.insert(threads, [row for row in rows if row["id"] not in self._stored_threads])
+        self.tx.update(threads, [row for row in rows if row["id"] in self._stored_threads])
 
     def _queue_for_search(self) -> None:
         work = [(row["thread_id"], row["id"]) for row in self.new_messages if not row["notice"]]
@@ -147,7 +140,7 @@ class Ledger:
         changed = [view for key, view in after.items() if before.get(key, view) != view]
         gone = [view for key, view in before.items() if key not in after]
         self.tx.insert(views, [view.row() for view in new])
-        self.tx.execute_each(_UPDATE_VIEW, [_update_of(view) for view in changed])
+        self.tx.update(views, [view.row() for view in changed])
         self.tx.execute_each(_DELETE_VIEW, [_key_of(view) for view in gone])
         replaced = [before[view.thread_id, view.account_id] for view in changed]
         adjust_counts(self.tx, [*new, *changed], [*replaced, *gone])
@@ -155,12 +148,6 @@ class Ledger:
 
 def _key_of(view: View) -> dict[str, Any]:
     return {"thread": view.thread_id, "owner": view.account_id}
-
-
-def _update_of(view: View) -> dict[str, Any]:
-    row = view.row()
-    del row["thread_id"], row["account_id"]
-    return row | _key_of(view)
 
 
 @contextmanager

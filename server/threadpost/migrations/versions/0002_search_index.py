@@ -20,8 +20,10 @@ ON_SQLITE = (
 ON_POSTGRES = (
     """CREATE TABLE search_words (
         id bigint PRIMARY KEY, lexemes tsvector NOT NULL, text text COLLATE "C" NOT NULL
-    )""",
+    ) WITH (toast_tuple_target = 8160)""",
     "CREATE INDEX search_words_lexemes_idx ON search_words USING gin (lexemes)",
+    # Compressing a row that fits on a page costs more than storing and indexing it.
+    "ALTER TABLE messages SET (toast_tuple_target = 8160)",
 )
 
 
