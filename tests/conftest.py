@@ -6,7 +6,7 @@ import pytest
 import trustme
 from hypothesis import settings
 
-from deploy.databases import create_database, drop_database, run_on_server
+from deploy.databases import create_database, drop_database
 from features.stack.local_postgres import LocalPostgres, find_programs
 from features.stack.processes import Processes
 from tests.support.machine import free_port, require
@@ -44,11 +44,7 @@ def postgres_server(tmp_path_factory):
     require(find_programs(), "PostgreSQL is not installed")
     folder = tmp_path_factory.mktemp("postgres")
     server = LocalPostgres(folder / "server", Processes(folder))
-    url = server.start(free_port())
-    run_on_server(
-        url, "ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()"
-    )  # it is never killed
-    yield url
+    yield server.start(free_port())
     server.stop()
     server.delete()
 

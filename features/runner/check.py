@@ -15,13 +15,18 @@ from features.stack.record import stack_folder
 from .lifecycle import holding
 
 LINTERS = ["ruff check", "ruff format --check", "lint-imports", "mypy"]
-SUITES = ["pytest -q -rfEs", "./run.sh --local --jobs 2"]
+SUITES = [
+    "pytest -q -rfEs --ignore tests/browser --ignore tests/crash --ignore tests/postgres",
+    "pytest -q -rfEs tests/browser tests/crash",
+    "./run.sh --local --jobs 2",
+]
+WITH_CONTAINERS = ["pytest -q -rfEs tests/postgres"]
 ONLY_WITH_ALL = [
     "./run.sh --docker --jobs 2",
     "./run.sh --local --postgres --jobs 2",
     "pytest -q -rfEs tests/api --database postgres",
 ]
-AT_ONCE = max(2, min(4, os.cpu_count() or 2))
+AT_ONCE = 3  # more than a small machine has cores, since each spends much of its time waiting
 
 
 @dataclass(frozen=True)
@@ -44,7 +49,8 @@ def main(arguments: list[str]) -> int:
         os.environ["REQUIRE_ALL"] = "1"
     with holding(stack_folder() / "check"):
         # Containers change the machine's network interfaces, at which Chromium drops its requests.
-        results = run_all(LINTERS + SUITES) + run_all(ONLY_WITH_ALL if everything else [])
+        results = run_all(SUITES + LINTERS)
+        results += run_all((ONLY_WITH_ALL if everything else []) + WITH_CONTAINERS)
     summarize(results, left_out=[] if everything else ONLY_WITH_ALL)
     return 0 if all(result.passed for result in results) else 1
 
