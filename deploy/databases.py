@@ -15,8 +15,13 @@ def create_database(server_url: str, name: str) -> str:
 
 
 def drop_database(server_url: str, name: str) -> None:
+    run_on_server(server_url, f'DROP DATABASE "{name}" WITH (FORCE)')
+
+
+def run_on_server(server_url: str, *statements: str) -> None:
     with _connect(server_url) as server:
-        server.execute(f'DROP DATABASE "{name}" WITH (FORCE)')
+        for statement in statements:
+            server.execute(statement)
 
 
 def _connect(url: str) -> Any:
