@@ -3,7 +3,7 @@
 import json
 import ssl
 import threading
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from nacl.signing import SigningKey
@@ -24,6 +24,7 @@ class ScriptedPeer:
         }
         self.descriptor_status, self.fetches = 200, 0
         self.received = []
+        self._stamp = datetime.now(UTC)
         self.answer = lambda document: ACCEPTED
         self.closing = threading.Event()
         context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -42,7 +43,9 @@ class ScriptedPeer:
         return [one["message"]["body"] for one in self.received if "message" in one]
 
     def envelope(self, *to, body="Hello", thread_id=None, author="pat", at=None):
-        at, author = at or datetime.now(UTC), f"{author}@{self.name}"
+        # Each a millisecond past the last, or their order would be left to chance (5.5).
+        self._stamp = max(datetime.now(UTC), self._stamp + timedelta(milliseconds=1))
+        at, author = at or self._stamp, f"{author}@{self.name}"
         recipients = [getattr(one, "address", one) for one in to]
         members = [author, *recipients]
         thread = wire.thread(thread_id or wire.new_id(at), "Hi", members, is_new=not thread_id)
