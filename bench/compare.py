@@ -56,7 +56,9 @@ ROWS = [
     Row("delivery", "Sender's memory, MiB", THREADPOST, POSTFIX, "throughput.peak_pss_mib_a"),
     Row("delivery", "Receiver's memory, MiB", THREADPOST, POSTFIX, "throughput.peak_pss_mib_b"),
     Row("postgres", "Messages a second, PostgreSQL", ON_POSTGRES, POSTFIX, RATE, "", True),
-    Row("chat", "Chat to screen, ms", CHAT, SYNAPSE, "chat.p50_ms", "latency.p50_ms"),
+    Row(
+        "chat", "Chat to screen, ms", CHAT, SYNAPSE, "chat.p50_ms", "latency_sync_long_poll.p50_ms"
+    ),
     mailbox_row(
         "Newest 50 of 100,000, ms", BIG_MAILBOX, "none", f"newest_50_conversations.{MEDIAN}"
     ),
