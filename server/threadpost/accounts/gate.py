@@ -58,7 +58,6 @@ class _PersonGate(_Gate):
 
 
 Caller = Annotated[Person, Depends(_PersonGate())]
-CurrentSession = Annotated[Session, Depends(_SessionGate())]
 SignedIn = Annotated[Session, Depends(_SessionGate(readable=False))]
 """For the account's security, which no API token may see or change."""
 
