@@ -60,16 +60,22 @@ class Courier:
 
     async def _deliver(self, trip: Trip, descriptor: Descriptor, sealed: list[Sealed]) -> None:
         """The descriptor is refreshed before we give up on something that it rules out (4.3)."""
-        ruled_out = [one for one in sealed if _objection(descriptor, one)]
-        await trip.send(descriptor, [one for one in sealed if not _objection(descriptor, one)])
+        wanted, ruled_out = _sort_out(descriptor, sealed)
+        await trip.send(descriptor, wanted)
         if ruled_out and trip.stop is None:
             descriptor = (await self._directory.refresh(descriptor.domain)).descriptor
-            for one in ruled_out:
-                if objection := _objection(descriptor, one):
-                    trip.note(one.parcel, objection)
-            await trip.send(
-                descriptor, [one for one in ruled_out if not _objection(descriptor, one)]
-            )
+            wanted, ruled_out = _sort_out(descriptor, [one for one, _ in ruled_out])
+            for one, objection in ruled_out:
+                trip.note(one.parcel, objection)
+            await trip.send(descriptor, wanted)
+
+
+def _sort_out(
+    descriptor: Descriptor, sealed: list[Sealed]
+) -> tuple[list[Sealed], list[tuple[Sealed, Outcome]]]:
+    """What the peer takes, and what it does not, with the reason."""
+    judged = [(one, _objection(descriptor, one)) for one in sealed]
+    return [one for one, why in judged if not why], [(one, why) for one, why in judged if why]
 
 
 def _objection(descriptor: Descriptor, sealed: Sealed) -> Outcome | None:
