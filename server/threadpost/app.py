@@ -53,7 +53,7 @@ def create_app(db: Database, blob_store: BlobStore, directory: Directory) -> Fas
     app.state.directory = directory
     app.state.doorkeeper = Doorkeeper(db, directory)
     app.add_middleware(
-        Express, [("", federation), *((API_PREFIX, router) for router in _API_ROUTERS)]
+        Express, [("", federation), *((API_PREFIX, router) for router in _API_ROUTERS), ("", web)]
     )
     app.add_middleware(JsonLimit, MAX_COMPOSE_BYTES, _is_signed_in)
     _allow_origins(app, db.settings.cors_origins)
