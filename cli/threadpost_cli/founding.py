@@ -3,6 +3,7 @@
 from contextlib import closing
 from pathlib import Path
 
+from threadpost.accounts.sealing import SEALING_KEY_FILE
 from threadpost.admin.token import ADMIN_TOKEN_FILE, ensure_token
 from threadpost.core.database import Database
 from threadpost.core.durable_files import replacing
@@ -33,6 +34,7 @@ def found_domain(folder: Path, domain: str, *, registrar: bool = False) -> Setti
         migrate(db)
         if not (folder / KEY_FILE).exists():
             Keyring(folder).rotate(db.clock.now())
+    ensure_token(folder / SEALING_KEY_FILE)
     ensure_token(folder / ADMIN_TOKEN_FILE)
     with replacing(folder / SETTINGS_FILE) as file:
         file.write(_SETTINGS.format(domain=domain, registrar=str(registrar).lower()).encode())

@@ -13,6 +13,7 @@ from tests.support.person import Person
 from threadpost.accounts.create import create_account
 from threadpost.accounts.passwords import hash_password
 from threadpost.accounts.schemas import NewAccount
+from threadpost.accounts.sealing import SEALING_KEY_FILE
 from threadpost.accounts.sessions import start_session
 from threadpost.admin.invariants import find_faults
 from threadpost.admin.token import ADMIN_TOKEN_FILE, ensure_token
@@ -50,6 +51,7 @@ class Domain:
         self._open()
         migrate(self.db)
         Keyring(self.data_dir).rotate(self.db.clock.now())
+        ensure_token(self.data_dir / SEALING_KEY_FILE)
 
     def _open(self):
         settings = Settings(domain=self.name, data_dir=self.data_dir, **self._settings)

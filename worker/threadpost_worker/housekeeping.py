@@ -6,7 +6,7 @@ from collections.abc import Callable
 import structlog
 from sqlalchemy import Column, ColumnElement, Table, select, tuple_
 
-from threadpost.accounts.tables import audit_events, links, sessions
+from threadpost.accounts.tables import audit_events, known_clients, links, sessions
 from threadpost.admin.delete_account import drop_abandoned_signups, drop_feeds_of_the_deleted
 from threadpost.changes.tables import changes
 from threadpost.core.clock import DAY, MINUTE
@@ -40,6 +40,7 @@ _LIFETIMES: list[tuple[Column[int], int]] = [
     (tickets.c.expires_at, 0),
     (links.c.forget_at, 0),
     (audit_events.c.at, 365 * DAY),
+    (known_clients.c.at, 365 * DAY),
     (changes.c.at, 30 * DAY),
     (jobs.c.finished_at, 14 * DAY),
     (pauses.c.until, DAY),

@@ -115,14 +115,38 @@ def reset_password(
 
 
 @app.command()
-def alias(address: str, alias: str, data_dir: DataDir = None) -> None:
-    """Give the account ADDRESS a further address, ALIAS, for good."""
+def alias(
+    address: str,
+    alias: str,
+    remove: Annotated[
+        bool, typer.Option("--remove", help="Take it away instead. It leaves its threads.")
+    ] = False,
+    data_dir: DataDir = None,
+) -> None:
+    """Give the account ADDRESS a further address, ALIAS."""
     from threadpost.accounts.manage import add_alias
 
     alias = _read_address(alias)
+    if remove:
+        return _remove_alias(_read_address(address), alias)
     with _transaction() as tx:
         account = add_alias(tx, _read_address(address), alias)
-    typer.echo(f"Mail for {alias} now reaches {account.address}.")
+    return typer.echo(f"Mail for {alias} now reaches {account.address}.")
+
+
+def _remove_alias(address: str, alias: str) -> None:
+    import asyncio
+
+    from threadpost.admin.remove_alias import remove_alias
+    from threadpost_cli.opening import open_database
+
+    async def remove() -> None:
+        async with db.running():
+            await remove_alias(db, address, alias)
+
+    with open_database() as db:
+        asyncio.run(remove())
+    typer.echo(f"Mail for {alias} no longer reaches {address}.")
 
 
 @app.command()

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import ColumnElement, select
 
 from threadpost.accounts.tables import accounts, addresses
 from threadpost.core.errors import not_found
@@ -43,6 +43,10 @@ def get_person(tx: Transaction, address: str) -> Person:
     if person := find_people(tx, [address]).get(address):
         return person
     raise not_found(f"account as {address}")
+
+
+def owner_of(address: str) -> ColumnElement[int]:
+    return select(addresses.c.account_id).where(addresses.c.address == address).scalar_subquery()
 
 
 def addresses_of(tx: Transaction, account_id: int) -> list[str]:

@@ -18,6 +18,7 @@ AuditEventName = Literal[
     "account.disabled",
     "account.enabled",
     "alias.added",
+    "alias.removed",
     "password.changed",
     "password.reset",
     "real_email.changed",

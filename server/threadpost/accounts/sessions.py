@@ -7,6 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, bindparam, select
 
 from threadpost.accounts.client import OPERATOR, Client
+from threadpost.accounts.known_clients import remember_client
 from threadpost.accounts.people import PERSON, Person
 from threadpost.accounts.schemas import NewSession
 from threadpost.accounts.tables import accounts, sessions
@@ -51,6 +52,7 @@ def start_session(tx: Transaction, account_id: int, client: Client = OPERATOR) -
     row = {"id": new_row_id(), "token_hash": hash_token(token), "account_id": account_id}
     row |= {"name": client.user_agent, "ip": client.ip}
     tx.insert(sessions, [row | {"created_at": tx.now, "expires_at": expires_at}])
+    remember_client(tx, account_id, client)
     return NewSession(token=token, expires_at=rfc3339(expires_at))
 
 

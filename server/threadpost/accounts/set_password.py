@@ -6,6 +6,7 @@ from threadpost.accounts.audit import audit
 from threadpost.accounts.client import Client
 from threadpost.accounts.gate import unauthorized
 from threadpost.accounts.links import REAL_EMAIL, RESET, SETUP, read_link, use_link, withdraw_links
+from threadpost.accounts.mandates import revoke_mandates
 from threadpost.accounts.people import lock_account, update_account
 from threadpost.accounts.schemas import NewSession
 from threadpost.accounts.sessions import Session, end_sessions, find_session, start_session
@@ -14,6 +15,7 @@ from threadpost.accounts.totp import check_code
 from threadpost.core.all_tables import all_tables
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
+from threadpost.outbox.tables import jobs
 
 
 def access_tables() -> list[Table]:
@@ -28,6 +30,7 @@ def set_password(
     update_account(tx, account_id, password_hash=password_hash)
     end_sessions(tx, account_id, *ending)
     withdraw_links(tx, account_id, SETUP, RESET, REAL_EMAIL)
+    revoke_mandates(tx, jobs.c.address == lock_account(tx, account_id).address)
     for table in access_tables():
         tx.execute(table.delete().where(table.c.account_id == account_id))
 

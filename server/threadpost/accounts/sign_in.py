@@ -10,13 +10,14 @@ from sqlalchemy import select
 
 from threadpost.accounts.audit import audit, retract
 from threadpost.accounts.client import Client
+from threadpost.accounts.known_clients import knows_client
 from threadpost.accounts.passwords import off_the_loop, password_matches
-from threadpost.accounts.people import Person, lock_account
+from threadpost.accounts.people import Person, lock_account, owner_of
 from threadpost.accounts.schemas import Credentials, NewSession
 from threadpost.accounts.sessions import start_session
-from threadpost.accounts.tables import accounts, addresses
+from threadpost.accounts.tables import accounts
 from threadpost.accounts.totp import check_code
-from threadpost.core.clock import HOUR, MINUTE
+from threadpost.core.clock import DAY, HOUR, MINUTE
 from threadpost.core.database import Database
 from threadpost.core.errors import Problem
 from threadpost.core.rates import Limit, refund, spend
@@ -31,7 +32,7 @@ class _Guess(NamedTuple):
 
 
 async def sign_in(db: Database, credentials: Credentials, client: Client) -> NewSession:
-    limits = _limits(credentials.address, client)
+    limits = await db.read(_limits, credentials.address, client)
     guess = await _check(db, credentials.address, credentials.password, limits, client)
     if guess is None:
         raise _invalid_credentials()
@@ -53,12 +54,19 @@ def unless_refused(answer: NewSession | Problem) -> NewSession:
     return answer
 
 
-def _limits(address: str, client: Client) -> list[Limit]:
-    """The tightest is per pair, so that one stranger cannot lock a person out."""
+def _limits(tx: Transaction, address: str, client: Client) -> list[Limit]:
+    """A client that the account knows shares no limit with any other, so none can lock it out."""
+    pair, what = f"{address} {client.network}", "failed sign-ins"
+    own = [
+        Limit(f"sign-in {pair}", 10, 15 * MINUTE, what),
+        Limit(f"sign-in from {client.network}", 100, 15 * MINUTE, what),
+    ]
+    if knows_client(tx, owner_of(address), client):
+        return own
     return [
-        Limit(f"sign-in {address} {client.network}", 10, 15 * MINUTE, "failed sign-ins"),
-        Limit(f"sign-in {address}", 100, HOUR, "failed sign-ins"),
-        Limit(f"sign-in {client.network}", 100, 15 * MINUTE, "failed sign-ins"),
+        *own,
+        Limit(f"new sign-in {pair}", 20, DAY, what),
+        Limit(f"new sign-in {address}", 100, HOUR, what),
     ]
 
 
@@ -74,11 +82,8 @@ def _count_guess(
     tx: Transaction, address: str, limits: list[Limit], client: Client
 ) -> _Guess | None:
     spend(tx, limits)
-    row = tx.first(
-        select(accounts.c.id, accounts.c.password_hash)
-        .join_from(addresses, accounts)
-        .where(addresses.c.address == address, accounts.c.state == "active")
-    )
+    is_named = (accounts.c.id == owner_of(address)) & (accounts.c.state == "active")
+    row = tx.first(select(accounts.c.id, accounts.c.password_hash).where(is_named))
     if row is None:
         return None
     return _Guess(row.id, row.password_hash, audit(tx, row.id, "sign_in.failed", client.ip), limits)

@@ -58,11 +58,20 @@ sessions = Table(
     Column("expires_at", Moment, nullable=False),
 )
 
+known_clients = Table(
+    "known_clients",
+    metadata,
+    Column("account_id", RowId, ForeignKey("accounts.id"), primary_key=True),
+    Column("network", Name, primary_key=True),
+    Column("at", Moment, nullable=False),  # its last sign-in
+    sqlite_with_rowid=False,
+)
+
 second_factors = Table(
     "second_factors",
     metadata,
     Column("account_id", RowId, ForeignKey("accounts.id"), primary_key=True, autoincrement=False),
-    Column("secret", Text, nullable=False),
+    Column("sealed_secret", LargeBinary, nullable=False),
     Column("enabled", Boolean, nullable=False),
     Column("last_step", BigInteger, nullable=False),
     Column("recovery_hashes", Json, nullable=False),

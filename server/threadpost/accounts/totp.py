@@ -12,6 +12,7 @@ from threadpost.accounts.audit import audit
 from threadpost.accounts.client import Client
 from threadpost.accounts.people import Person, lock_account
 from threadpost.accounts.schemas import RecoveryCodes, Totp, TotpSecret
+from threadpost.accounts.sealing import seal, unseal
 from threadpost.accounts.sessions import Session, end_sessions, hash_token
 from threadpost.accounts.tables import second_factors, sessions
 from threadpost.core.clock import HOUR, SECOND
@@ -36,8 +37,8 @@ def begin_totp(tx: Transaction, person: Person) -> str:
         raise Problem(409, "totp_enabled", "The second factor is on already. Turn it off first.")
     tx.execute(second_factors.delete().where(second_factors.c.account_id == person.id))
     secret = pyotp.random_base32()
-    row = {"secret": secret, "enabled": False, "last_step": 0, "recovery_hashes": []}
-    tx.insert(second_factors, [row | {"account_id": person.id}])
+    row = {"account_id": person.id, "sealed_secret": seal(tx.settings, secret)}
+    tx.insert(second_factors, [row | {"enabled": False, "last_step": 0, "recovery_hashes": []}])
     return secret
 
 
@@ -91,7 +92,7 @@ def check_code(
         return Problem(401, "code_required", detail, field="code")
     limits = [Limit(f"code {account_id}", 10, HOUR, "wrong codes")]
     spend(tx, limits)
-    if _use_app_code(tx, row, _plain(code)) or _use_recovery_code(tx, row, _plain(code), client):
+    if _use_recovery_code(tx, row, _plain(code), client) or _use_app_code(tx, row, _plain(code)):
         refund(tx, limits)
         return None
     audit(tx, account_id, "sign_in.failed", client.ip)
@@ -100,7 +101,7 @@ def check_code(
 
 def _use_app_code(tx: Transaction, row: Row, code: str) -> bool:
     """A phone's clock may be a step off. No step is accepted twice, nor one before the last."""
-    now, codes = tx.now // _STEP, pyotp.HOTP(row.secret)
+    now, codes = tx.now // _STEP, pyotp.HOTP(unseal(tx.settings, row.sealed_secret))
     for step in range(max(now - 1, row.last_step + 1), now + 2):
         if codes.verify(code, counter=step):
             _save(tx, row.account_id, last_step=step)
@@ -118,7 +119,8 @@ def _use_recovery_code(tx: Transaction, row: Row, code: str, client: Client) -> 
 
 
 def _new_recovery_codes(tx: Transaction, account_id: int) -> RecoveryCodes:
-    codes = [secrets.token_bytes(8).hex("-", 2) for _ in range(_RECOVERY_CODES)]
+    """Of 80 bits, since their hashes are quick to compute and have no salt."""
+    codes = [secrets.token_bytes(10).hex("-", 2) for _ in range(_RECOVERY_CODES)]
     _save(tx, account_id, recovery_hashes=[hash_token(_plain(code)).hex() for code in codes])
     return RecoveryCodes(recovery_codes=codes)
 

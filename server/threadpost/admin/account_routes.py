@@ -5,6 +5,7 @@ from threadpost.accounts.listing import list_accounts
 from threadpost.accounts.passwords import hash_password, off_the_loop
 from threadpost.accounts.schemas import Account, AccountToSetUp, NewAccount, NewAlias, OperatorReset
 from threadpost.admin.delete_account import delete_step, get_by_own_address
+from threadpost.admin.remove_alias import remove_alias
 from threadpost.core.addresses import TypedAddress
 from threadpost.core.api import Db
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
@@ -54,6 +55,12 @@ async def post_reset(
 @router.post("/{address:path}/aliases")
 async def post_alias(address: TypedAddress, new: NewAlias, db: Db) -> Account:
     return await db.write(manage.add_alias, address, new.alias)
+
+
+@router.delete("/{address:path}/aliases/{alias:path}", status_code=204)
+async def delete_alias(address: TypedAddress, alias: TypedAddress, db: Db) -> None:
+    """It leaves its threads, and mail to it bounces."""
+    await remove_alias(db, address, alias)
 
 
 @router.delete("/{address:path}", status_code=204)

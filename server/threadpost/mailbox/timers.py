@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement
 
+from threadpost.accounts.mandates import TIMERS
 from threadpost.accounts.people import Person
 from threadpost.core.clock import DAY, from_datetime
 from threadpost.core.errors import invalid
@@ -12,7 +13,6 @@ from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import Job, enqueue
 from threadpost.outbox.tables import jobs
 
-_LANE = "timers"
 _MOST_YEARS_AHEAD = 5
 
 
@@ -25,7 +25,7 @@ def chosen_moment(tx: Transaction, time: datetime, field: str) -> int:
 
 
 def set_timer(tx: Transaction, kind: str, person: Person, due_at: int, **payload: Any) -> int:
-    job = Job(kind, _LANE, payload | {"account": person.id}, address=person.address, due_at=due_at)
+    job = Job(kind, TIMERS, payload | {"account": person.id}, address=person.address, due_at=due_at)
     enqueue(tx, [job])
     return job.id
 
@@ -36,7 +36,7 @@ def cancel_timer(tx: Transaction, timer_id: int | None) -> None:
 
 
 def cancel_timers_of(tx: Transaction, person: Person) -> None:
-    _cancel(tx, (jobs.c.lane == _LANE) & (jobs.c.address == person.address))
+    _cancel(tx, (jobs.c.lane == TIMERS) & (jobs.c.address == person.address))
 
 
 def _cancel(tx: Transaction, which: ColumnElement[bool]) -> None:

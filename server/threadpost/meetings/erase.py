@@ -1,6 +1,6 @@
 """What becomes of meetings when an account is deleted, and when nobody here has one any more."""
 
-from sqlalchemy import exists, select
+from sqlalchemy import ColumnElement, and_, exists, select
 
 from threadpost.accounts.people import Person
 from threadpost.core.transaction import Transaction
@@ -17,9 +17,9 @@ from threadpost.outbox.tables import jobs
 _AT_ONCE = 100
 
 
-def leave_meetings(tx: Transaction, person: Person) -> bool:
+def leave_meetings(tx: Transaction, person: Person, *which: ColumnElement[bool]) -> bool:
     """Cancels or declines some of what is still to come. True once nothing is left to do."""
-    own = seats.c.account_id == person.id
+    own = and_(seats.c.account_id == person.id, *which)
     upcoming = select(meetings.c.federation_id).join_from(seats, meetings)
     upcoming = upcoming.where(own, ~seats.c.cancelled, seats.c.ends_at > tx.now).limit(_AT_ONCE)
     ids = list(tx.execute(upcoming).scalars())

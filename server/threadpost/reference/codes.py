@@ -13,6 +13,7 @@ CODES = {
     "dropped": "The operator removed a scheduled send from the queue.",
     "email_unavailable": "This Domain cannot send ordinary email.",
     "gone": "The request with this `Idempotency-Key` succeeded, and its result was deleted.",
+    "held_back": "A new password, or a restore, stopped a scheduled send.",
     "idempotency_key_reused": "The key was used for another request.",
     "insufficient_scope": "This API token may not do that.",
     "invalid_code": "The second factor's code is wrong, or was used before.",

@@ -37,7 +37,7 @@ def show_to_readers(
         if person.id not in views or not views[person.id].is_member:
             _join(ledger, conversation, message, address, person)
             joined.add(person.id)
-    if not (views or message.notice):
+    if not (message.notice or any(view.is_member for view in views.values())):
         ledger.unheld.add(conversation.id)
     for view in views.values():
         if view.is_member:

@@ -10,6 +10,7 @@ from zipfile import BadZipFile, ZipFile
 from sqlalchemy import literal, select
 
 from threadpost.accounts.links import UNSUBSCRIBE
+from threadpost.accounts.mandates import revoke_mandates
 from threadpost.accounts.set_password import access_tables
 from threadpost.accounts.tables import accounts, link_tokens, links, sessions
 from threadpost.admin.progress import Progress
@@ -113,6 +114,7 @@ class _Restore:
             with saved.transaction() as source:
                 _end_what_clients_hold(source)
                 _expire_links(source)
+                revoke_mandates(source)  # a draft may have been sent, or called off, since
                 source.execute(own_keys.delete())  # the key in the backup is the Domain's now
                 self._store_files(source, db.settings)
                 with db.transaction() as target:

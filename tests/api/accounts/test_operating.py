@@ -100,6 +100,38 @@ def test_an_alias_receives_mail_and_cannot_be_taken(network, a, account, alice, 
     assert "is an alias" in account("delete", "sales@a.test")
 
 
+def test_a_removed_alias_leaves_its_threads_and_can_go_to_another(network, a, account, alice, bob):
+    sales = "sales@a.test"
+    account("alias", alice.address, sales)
+    alone, first, second = bob.write(sales), bob.write(sales, alice), bob.write(alice)
+    bob.invite(second, sales)
+    times = {"start": "2999-01-01T09:00:00Z", "end": "2999-01-01T10:00:00Z", "time_zone": "UTC"}
+    meeting = bob.call("POST", "/meetings", {"title": "Sales", "attendees": [sales], **times})
+    network.drain()
+    assert "no alias" in account("alias", alice.address, alice.address, "--remove")
+    assert "no longer" in account("alias", alice.address, sales, "--remove")
+    network.drain()
+
+    assert alice.get("/me")["aliases"] == []
+    assert sign_in(a, sales).status_code == 401
+    assert (bob.members(alone), alice.bodies(alone)) == ([bob.address], ["Due on Friday."])
+    assert alice.http.post(f"/threads/{alone}/messages", json={"body": "Hi"}).status_code == 403
+    for thread in (first, second):
+        assert bob.members(thread) == [alice.address, bob.address]
+        assert alice.reply(thread)["sender"]["address"] == alice.address
+    assert alice.http.get(f"/meetings/{meeting['id']}").status_code == 404
+    assert "is taken" in account("add", sales)
+
+    heir = a.person("heir")
+    for _ in range(2):
+        assert a.admin.post(f"/accounts/{heir.address}/aliases", json={"alias": sales}).is_success
+        new = bob.write(sales)
+        network.drain()
+        assert heir.bodies(new) == ["Due on Friday."]
+        assert a.admin.delete(f"/accounts/{heir.address}/aliases/{sales}").status_code == 204
+    assert (len(alice.threads()), len(heir.threads())) == (3, 2)
+
+
 def test_a_deleted_account_leaves_its_threads_and_no_data(network, a, account, bob):
     dave = a.person("dave", real_email="private@real.test")
     turn_on_totp(dave)

@@ -45,6 +45,14 @@ def test_asking_for_a_reset_shows_nothing_even_past_the_quota(network, mailing, 
     assert [one["to"] for one in inbox.emails] == [[OLD]] * 3
 
 
+def test_strangers_cannot_use_up_the_resets_of_a_client_that_has_signed_in(mailing, inbox, mia):
+    for _ in range(3):
+        ask(mailing)
+    sign_in(mailing, mia.address)
+    ask(mailing)
+    assert inbox.token(OLD, "reset", 4)
+
+
 def test_a_reset_does_not_stand_in_for_the_second_factor(mailing, inbox, mia):
     code, _ = turn_on_totp(mia)
     ask(mailing)

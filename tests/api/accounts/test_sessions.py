@@ -1,8 +1,11 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import pytest
+
 from tests.support.domain import PASSWORD
 from tests.support.person import problem
 from tests.support.stranger import NEW_PASSWORD, api_token, dump, holding, sign_in, works
+from threadpost.accounts import sign_in as signing_in
 from threadpost.accounts.client import Client
 
 
@@ -39,6 +42,42 @@ def test_guesses_are_throttled_even_in_parallel_and_for_unknown_addresses(networ
     assert sign_in(a, ann.address).status_code == 201
     network.pass_time(minutes=15)
     assert sign_in(a, alice.address).status_code == 201
+
+
+@pytest.fixture
+def guess(network, monkeypatch):
+    """Signs in as Pia from a client behind a proxy. Hundreds of real hashes would take long."""
+    monkeypatch.setattr(signing_in, "password_matches", lambda _, typed: typed == PASSWORD)
+    domain = network.add("p.test", trusted_proxies=["127.0.0.1"])
+    pia = domain.person("pia")
+
+    def guess(ip, password="a guess", address=pia.address):
+        body, headers = {"address": address, "password": password}, {"X-Forwarded-For": ip}
+        return domain.http.post("/api/v1/sessions", json=body, headers=headers).status_code
+
+    return guess
+
+
+def test_strangers_cannot_lock_someone_out_of_where_they_have_signed_in(network, guess):
+    assert guess("2001:db8::1", PASSWORD) == 201
+    network.pass_time(days=60)
+    assert {guess(f"192.0.2.{n % 10}") for n in range(100)} == {401}
+    assert guess("192.0.2.200", PASSWORD) == 429
+    assert guess("2001:db8::2", PASSWORD) == 201
+    assert [guess("2001:db8::2") for _ in range(11)] == [401] * 10 + [429]
+
+
+def test_a_new_client_has_20_guesses_a_day_at_one_address(network, guess):
+    for status in (401, 401, 429):
+        assert {guess("192.0.2.1") for _ in range(10)} == {status}
+        network.pass_time(minutes=15)
+    network.pass_time(days=1)
+    assert guess("192.0.2.1", PASSWORD) == 201
+
+
+def test_a_client_has_100_guesses_at_all_addresses_together(guess):
+    answers = [guess("192.0.2.1", address=f"p{n}@p.test") for n in range(101)]
+    assert answers == [401] * 100 + [429]
 
 
 def test_right_passwords_are_not_throttled(a, alice):

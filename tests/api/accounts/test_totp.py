@@ -6,6 +6,7 @@ import pyotp
 from tests.support.domain import PASSWORD
 from tests.support.person import problem
 from tests.support.stranger import dump, sign_in, turn_on_totp, works
+from threadpost.peers.succession import rotate_key
 
 PROOF = {"password": PASSWORD}
 
@@ -63,3 +64,17 @@ def test_turning_it_off_takes_the_password(a, alice):
     assert sign_in(a, alice.address).status_code == 401
     alice.call("POST", "/me/totp/disable", PROOF)
     assert sign_in(a, alice.address).status_code == 201
+
+
+def test_the_database_alone_gives_no_code_and_a_new_signing_key_changes_nothing(a, alice):
+    assert alice.call("POST", "/me/totp", PROOF)["secret"] not in dump(a)
+    code, (recovery, *_) = turn_on_totp(alice)
+    file = a.data_dir / "sealing.key"
+    key = file.read_bytes()
+    for spoil in (lambda: file.write_text("another"), file.unlink):
+        spoil()
+        assert problem(sign_in(a, alice.address, code=code()))[:2] == (503, "unavailable")
+    assert sign_in(a, alice.address, code=recovery).status_code == 201
+    file.write_bytes(key)
+    rotate_key(a.db)
+    assert sign_in(a, alice.address, code=code()).status_code == 201

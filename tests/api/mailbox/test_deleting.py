@@ -4,6 +4,7 @@ from sqlalchemy import select
 
 from tests.support.machine import eventually
 from tests.support.person import problem
+from tests.support.stranger import sign_in
 from threadpost.core.schema import metadata
 
 
@@ -60,6 +61,23 @@ def test_someone_who_left_keeps_only_what_they_saw(a, alice, ann):
 
     assert (ann.bodies(thread), tables_with(a, "quokka")) == (["Early"], [])
     assert [one["id"] for one in ann.items("/threads", q="early")] == [thread]
+
+
+def test_what_arrives_after_everyone_here_has_left_is_erased_in_time(network, a, alice, peer):
+    first = peer.envelope(alice, body="Early")
+    thread = first["thread"]["federation_id"]
+    peer.post(a, first)
+    alice.leave(thread)
+    peer.post(a, peer.envelope(alice, body="quokka", thread_id=thread))
+    network.drain()
+    assert "messages" in tables_with(a, "quokka")
+
+    network.pass_time(days=29)
+    alice.http.headers["authorization"] = f"Bearer {sign_in(a, alice.address).json()['token']}"
+    network.pass_time(days=7)
+    eventually(lambda: not tables_with(a, "quokka"))
+    assert alice.bodies(thread) == ["Early"]
+    assert [one["id"] for one in alice.items("/threads", q="early")] == [thread]
 
 
 def test_an_erased_thread_gets_its_subject_back_with_an_invitation(network, alice, bob):

@@ -1,8 +1,12 @@
 import pytest
 
+from tests.support.domain import PASSWORD
 from tests.support.machine import eventually
 from tests.support.person import problem
-from tests.support.stranger import api_token, holding
+from tests.support.stranger import api_token, holding, sign_in
+from threadpost.files.store import open_blob_store
+from threadpost.transfer.backup import back_up
+from threadpost.transfer.restore import restore
 
 
 def save(person, **fields):
@@ -91,6 +95,31 @@ def test_a_send_that_fails_at_its_time_keeps_the_draft_and_says_so(network, a, a
     assert (draft["body"], draft["send_at"], draft["error"]["code"]) == ("Later", None, error)
     assert (notice["subject"], notice["unread"]) == ("Not sent: your scheduled message", True)
     assert "Later" not in ann.bodies(thread)
+
+
+@pytest.mark.parametrize("cause", ["reset", "restore"])
+def test_a_new_password_or_a_restore_holds_back_what_was_scheduled(network, a, alice, ann, cause):
+    path, _ = save(alice, to=[ann.address], body="An intruder's", send_in_seconds=3600)
+    save(ann, to=[alice.address], body="Ann's", send_in_seconds=3600)
+    if cause == "reset":
+        a.admin.post(f"/accounts/{alice.address}/reset-password", json={"password": PASSWORD})
+    else:
+        file, folder = a.data_dir / "backup.zip", a.data_dir / "restored"
+        back_up(a.db, open_blob_store(a.db.settings), file, lambda *_: None)
+        restore(file, folder, {}, lambda *_: None)
+        a.restart(database_url=f"sqlite:///{folder / 'threadpost.db'}")
+    alice.http.headers["authorization"] = f"Bearer {sign_in(a, alice.address).json()['token']}"
+    network.drain()
+    draft = alice.get(path)
+    assert (draft["send_at"], draft["error"]["code"]) == (None, "held_back")
+
+    network.pass_time(hours=2)
+    network.drain()
+    others = ["Ann's"] if cause == "reset" else []
+    assert [one["snippet"][:5] for one in alice.threads()] == [*others, "Your "]
+    assert alice.threads("sent") == []
+    alice.call("PATCH", path, {"send_in_seconds": 0})
+    eventually(lambda: alice.threads("sent"))
 
 
 def test_a_token_that_may_only_draft_cannot_send_by_the_clock(a, alice, ann):

@@ -1,7 +1,9 @@
 """Saving and discarding a draft."""
 
+from threadpost.accounts.mandates import MANDATE
 from threadpost.accounts.people import Person
 from threadpost.accounts.sessions import Session
+from threadpost.accounts.set_password import lock_signed_in
 from threadpost.core.clock import SECOND
 from threadpost.core.errors import Problem, invalid
 from threadpost.core.ids import new_uuid
@@ -55,6 +57,7 @@ def _save(tx: Transaction, session: Session, draft: StoredDraft, fields: DraftFi
     draft.size, draft.error = _measure(tx, draft), None
     Quota(tx, [author.id]).spend(author.id, draft.size - old_size)
     if not fields.model_fields_set.isdisjoint({"send_at", "send_in_seconds"}):
+        lock_signed_in(tx, session)
         _set_time(tx, author, draft, fields)
     _check_may_schedule(session, draft)
     if draft.send_at is not None:
@@ -106,4 +109,5 @@ def _set_time(tx: Transaction, author: Person, draft: StoredDraft, fields: Draft
     elif fields.send_at is not None:
         draft.send_at = chosen_moment(tx, fields.send_at, "send_at")
     if draft.send_at is not None:
-        draft.timer_id = set_timer(tx, SEND_DRAFT, author, draft.send_at, draft=draft.id)
+        payload = {"draft": draft.id, MANDATE: True}
+        draft.timer_id = set_timer(tx, SEND_DRAFT, author, draft.send_at, **payload)

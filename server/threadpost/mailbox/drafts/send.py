@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import select
 
+from threadpost.accounts.mandates import MANDATE
 from threadpost.accounts.people import PERSON, Person
 from threadpost.accounts.tables import accounts
 from threadpost.core.addresses import typed_address
@@ -16,7 +17,7 @@ from threadpost.mailbox.drafts.stored import (
     take_draft,
     write_draft,
 )
-from threadpost.outbox.outcomes import Outcome, Report, Verdict
+from threadpost.outbox.outcomes import Report, Verdict
 from threadpost.threads.bounce import send_from_daemon
 from threadpost.threads.ledger import open_ledger
 from threadpost.threads.schemas import Message
@@ -24,6 +25,11 @@ from threadpost.threads.send import Send, send_one
 from threadpost.threads.write import Content
 
 SEND_DRAFT = "send_draft"
+
+_HELD_BACK = (
+    "It was scheduled before your password changed, or before this Domain was restored from a "
+    "backup. If it is yours and is still to be sent, schedule it again."
+)
 
 
 def send_draft(tx: Transaction, author: Person, draft_id: str, if_match: str | None) -> Message:
@@ -63,19 +69,22 @@ def _addresses(draft: StoredDraft) -> list[str]:
 
 
 def send_due_drafts(tx: Transaction, reports: Sequence[Report]) -> None:
-    for job, outcome in reports:
+    for report in reports:
+        job = report.job
         draft = find_draft(tx, job.payload["account"], job.payload["draft"], lock=True)
         if draft is not None and draft.timer_id == job.id:
-            _send_on_time(tx, draft, outcome)
+            _send_on_time(tx, draft, report)
 
 
-def _send_on_time(tx: Transaction, draft: StoredDraft, outcome: Outcome) -> None:
+def _send_on_time(tx: Transaction, draft: StoredDraft, report: Report) -> None:
     account = select(accounts.c.state, *PERSON).where(accounts.c.id == draft.account_id)
     [(state, *person)] = tx.all(account)
     author = Person(*person)
     try:
-        if outcome.verdict is not Verdict.DONE:
+        if report.outcome.verdict is not Verdict.DONE:
             raise Problem(409, "dropped", "The operator of this Domain removed it from the queue.")
+        if not report.job.payload[MANDATE]:
+            raise Problem(409, "held_back", _HELD_BACK)
         if state != "active":
             raise Problem(403, "account_disabled", "Your account was disabled at the time.")
         with tx.connection.begin_nested():

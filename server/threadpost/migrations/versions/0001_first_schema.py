@@ -493,6 +493,18 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "known_clients",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("network", NAME, nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("known_clients_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", "network", name=op.f("known_clients_pkey")),
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
         "labels",
         sa.Column("account_id", ID, nullable=False),
         sa.Column("shelf", NAME, nullable=False),
@@ -663,7 +675,7 @@ def upgrade() -> None:
     op.create_table(
         "second_factors",
         sa.Column("account_id", ID, autoincrement=False, nullable=False),
-        sa.Column("secret", sa.Text(), nullable=False),
+        sa.Column("sealed_secret", sa.LargeBinary(), nullable=False),
         sa.Column("enabled", sa.Boolean(), nullable=False),
         sa.Column("last_step", sa.BigInteger(), nullable=False),
         sa.Column("recovery_hashes", JSON, nullable=False),
@@ -763,6 +775,7 @@ def downgrade() -> None:
     op.drop_table("mailboxes")
     op.drop_table("link_tokens")
     op.drop_table("labels")
+    op.drop_table("known_clients")
     op.drop_table("folder_counts")
     op.drop_table("files")
     op.drop_table("feeds")
