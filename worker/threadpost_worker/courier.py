@@ -2,25 +2,17 @@
 
 from collections.abc import Sequence
 
-import structlog
-
-from threadpost.core.byte_budget import ByteBudget
 from threadpost.core.database import Database
-from threadpost.core.settings import MIB
 from threadpost.files.store import BlobStore
 from threadpost.outbox.outcomes import Outcome, Report, Verdict
 from threadpost.peers.client import PeerClient, Unreachable
 from threadpost.peers.directory import Directory, NotAllowed, NotFederated
 from threadpost.peers.judge import judge_silence
-from threadpost.peers.parcels import Parcel, size_on_the_wire
+from threadpost.peers.parcels import Parcel
 from threadpost.peers.pins import note_written_to
 from threadpost.protocol.descriptor import Descriptor
 from threadpost_worker.encode import encode
 from threadpost_worker.trip import Sealed, Trip
-
-log = structlog.get_logger()
-
-_FILES_IN_MEMORY = 96 * MIB
 
 
 class Courier:
@@ -31,8 +23,6 @@ class Courier:
         self._store = store
         self._client = client
         self._directory = directory
-        # Retries have a budget of their own, so that peers which hang hold up no others.
-        self._memory = {is_retry: ByteBudget(_FILES_IN_MEMORY) for is_retry in (False, True)}
 
     async def carry(self, domain: str, parcels: Sequence[Parcel]) -> list[Report]:
         """One report for each parcel."""
@@ -41,22 +31,11 @@ class Courier:
             peer = await self._directory.describe(domain)
             if not peer.written_to:
                 await self._db.write(note_written_to, domain)
-            memory = self._memory[all(one.job.failures for one in parcels)]
-            async with memory.holding(sum(size_on_the_wire(one.files) for one in parcels)):
-                await self._deliver(trip, peer.descriptor, await self._seal(trip, parcels))
+            sealed = [Sealed(one, encode(self._store, one)) for one in parcels]
+            await self._deliver(trip, peer.descriptor, sealed)
         except (NotAllowed, NotFederated, Unreachable) as error:
             trip.stop = judge_silence(error)
         return [Report(one.job, trip.outcome_of(one)) for one in parcels]
-
-    async def _seal(self, trip: Trip, parcels: Sequence[Parcel]) -> list[Sealed]:
-        sealed = []
-        for parcel in parcels:
-            try:
-                sealed.append(Sealed(parcel, await encode(self._store, parcel)))
-            except OSError as error:
-                log.error("file_unreadable", job=parcel.job.id, reason=str(error))
-                trip.note(parcel, Outcome(Verdict.RETRY, "file_unreadable"))
-        return sealed
 
     async def _deliver(self, trip: Trip, descriptor: Descriptor, sealed: list[Sealed]) -> None:
         """The descriptor is refreshed before we give up on something that it rules out (4.3)."""
@@ -87,7 +66,7 @@ def _objection(descriptor: Descriptor, sealed: Sealed) -> Outcome | None:
     if any(file.size > descriptor.max_attachment_bytes for file in parcel.files):
         detail = f"It takes files of up to {descriptor.max_attachment_bytes} bytes."
         return Outcome(Verdict.FAILED, "too_large", detail)
-    if len(sealed.body) > descriptor.max_envelope_bytes:
+    if sealed.size > descriptor.max_envelope_bytes:
         detail = f"It takes envelopes of up to {descriptor.max_envelope_bytes} bytes."
         return Outcome(Verdict.FAILED, "too_large", detail)
     return None

@@ -1,28 +1,46 @@
-"""A parcel as the bytes of its envelope, files included (7)."""
+"""A parcel as the pieces of its envelope, files included (7)."""
 
-import asyncio
 from base64 import b64encode
+from dataclasses import dataclass
 
 from pydantic_core import to_json
 
 from threadpost.files.holds import File
 from threadpost.files.store import BlobStore
 from threadpost.peers.parcels import Parcel
+from threadpost.protocol.signature import Piece
+
+_STRETCH_BYTES = 3 * 256 * 1024  # a multiple of 3, so that only a file's last stretch is padded
 
 
-async def encode(store: BlobStore, parcel: Parcel) -> bytes:
+@dataclass(frozen=True, slots=True)
+class _Stretch:
+    """Part of a file in base64. It stays in the store until it is wanted, and is not kept."""
+
+    store: BlobStore
+    key: str
+    start: int
+    length: int
+
+    def __len__(self) -> int:
+        return (self.length + 2) // 3 * 4
+
+    def __bytes__(self) -> bytes:
+        content = b"".join(self.store.read(self.key, self.start, self.length))
+        if len(content) != self.length:
+            raise OSError(f"The stored file {self.key} is cut short.")
+        return b64encode(content)
+
+
+def encode(store: BlobStore, parcel: Parcel) -> list[Piece]:
+    """Base64 needs no escaping, so it is spliced in."""
     if not parcel.files:
-        return to_json(parcel.envelope | {"attachments": []})
-    return await asyncio.to_thread(_encode_with_files, store, parcel)
-
-
-def _encode_with_files(store: BlobStore, parcel: Parcel) -> bytes:
-    """Base64 needs no escaping, so it is spliced in, which saves copying it through an encoder."""
-    pieces = [to_json(parcel.envelope)[:-1], b',"attachments":[']
+        return [to_json(parcel.envelope | {"attachments": []})]
+    pieces: list[Piece] = [to_json(parcel.envelope)[:-1], b',"attachments":[']
     for file in parcel.files:
-        pieces += [to_json(_describe(file))[:-1], b',"data":"', *_base64(store, file), b'"}', b","]
-    pieces[-1] = b"]}"
-    return b"".join(pieces)
+        pieces += [to_json(_describe(file))[:-1] + b',"data":"', *_stretches(store, file), b'"},']
+    pieces[-1] = b'"}]}'
+    return pieces
 
 
 def _describe(file: File) -> dict[str, object]:
@@ -35,12 +53,8 @@ def _describe(file: File) -> dict[str, object]:
     }
 
 
-def _base64(store: BlobStore, file: File) -> list[bytes]:
-    """In pieces, so that other threads get their turn."""
-    pieces, rest = [], b""
-    for chunk in store.read(file.key, 0, file.size):
-        rest += chunk
-        whole = len(rest) - len(rest) % 3
-        pieces.append(b64encode(rest[:whole]))
-        rest = rest[whole:]
-    return [*pieces, b64encode(rest)]
+def _stretches(store: BlobStore, file: File) -> list[_Stretch]:
+    return [
+        _Stretch(store, file.key, start, min(_STRETCH_BYTES, file.size - start))
+        for start in range(0, file.size, _STRETCH_BYTES)
+    ]

@@ -4,11 +4,16 @@ import asyncio
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from threadpost.outbox.outcomes import Outcome
+import structlog
+
+from threadpost.outbox.outcomes import Outcome, Verdict
 from threadpost.peers.client import PeerClient, Unreachable
 from threadpost.peers.judge import judge, judge_reply, judge_silence
 from threadpost.peers.parcels import Parcel
 from threadpost.protocol.descriptor import BATCH_PATH, INBOUND_PATH, Descriptor
+from threadpost.protocol.signature import Piece
+
+log = structlog.get_logger()
 
 _THREADS_AT_ONCE = 8
 _BATCH_START, _BATCH_END = b'{"envelopes":[', b"]}"
@@ -16,7 +21,11 @@ _BATCH_START, _BATCH_END = b'{"envelopes":[', b"]}"
 
 class Sealed(NamedTuple):
     parcel: Parcel
-    body: bytes
+    body: list[Piece]
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.body))
 
     @property
     def version(self) -> str:
@@ -53,8 +62,12 @@ class Trip:
 
     async def _send_batch(self, batch: list[Sealed]) -> bool:
         """Whether the answer settles each envelope."""
-        body = b"".join([_BATCH_START, b",".join(one.body for one in batch), _BATCH_END])
-        reply = await self._client.post(self._domain, BATCH_PATH, batch[0].version, body)
+        pieces = [piece for one in batch for piece in (b",", *one.body)]
+        body = [_BATCH_START, *pieces[1:], _BATCH_END]
+        try:
+            reply = await self._client.post(self._domain, BATCH_PATH, batch[0].version, *body)
+        except OSError:
+            return False
         outcomes = _read_results(reply.json()) if reply.status == 200 else []
         if len(outcomes) != len(batch):
             whole = judge_reply(reply)
@@ -77,13 +90,17 @@ class Trip:
     async def _send_in_order(self, sealed: list[Sealed]) -> None:
         for one in sealed:
             if self.stop is None:
-                try:
-                    reply = await self._client.post(
-                        self._domain, INBOUND_PATH, one.version, one.body
-                    )
-                    self.note(one.parcel, judge_reply(reply))
-                except Unreachable as error:
-                    self.note(one.parcel, judge_silence(error))
+                self.note(one.parcel, await self._send_one(one))
+
+    async def _send_one(self, one: Sealed) -> Outcome:
+        try:
+            reply = await self._client.post(self._domain, INBOUND_PATH, one.version, *one.body)
+        except Unreachable as error:
+            return judge_silence(error)
+        except OSError as error:
+            log.error("file_unreadable", job=one.parcel.job.id, reason=str(error))
+            return Outcome(Verdict.RETRY, "file_unreadable")
+        return judge_reply(reply)
 
 
 def _batches(sealed: list[Sealed], max_bytes: int) -> Iterator[list[Sealed]]:
@@ -91,13 +108,13 @@ def _batches(sealed: list[Sealed], max_bytes: int) -> Iterator[list[Sealed]]:
     batch: list[Sealed] = []
     room = 0
     for one in sealed:
-        if batch and (len(one.body) > room or one.version != batch[0].version):
+        if batch and (one.size > room or one.version != batch[0].version):
             yield batch
             batch = []
         if not batch:
             room = max_bytes - len(_BATCH_START + _BATCH_END)
         batch.append(one)
-        room -= len(one.body) + 1
+        room -= one.size + 1
     if batch:
         yield batch
 

@@ -6,7 +6,7 @@ from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC
 from email.utils import parsedate_to_datetime
-from typing import IO, Any, TypeVar
+from typing import Any, TypeVar
 
 from fastapi import Request
 from starlette.datastructures import Headers
@@ -27,9 +27,10 @@ from threadpost.protocol.descriptor import VERSIONS
 from threadpost.protocol.signature import (
     DATE_WINDOW,
     MAX_NONCE_LENGTH,
+    SIGNATURE_BYTES,
     SignedHeaders,
     decode_tagged,
-    verifies,
+    read_if_signed,
 )
 
 Result = TypeVar("Result")
@@ -43,7 +44,12 @@ class SignedRequest:
     peer: Peer
     nonce: str
     """Not yet checked: that is for the transaction that acts on the request."""
-    body: bytes
+    content: memoryview
+
+    @property
+    def body(self) -> bytes:
+        """A copy, for requests that are always small."""
+        return bytes(self.content)
 
 
 async def in_proportion(size: int, work: Callable[..., Result], *args: Any) -> Result:
@@ -78,7 +84,7 @@ class Doorkeeper:
                     keys = known.keys(self._db.clock.now())
                     async with self._memory.holding(size):
                         body = await in_proportion(
-                            size, _read_if_signed, spool, keys, signature, headers
+                            size, read_if_signed, keys, signature, headers, spool
                         )
                         if body is not None:
                             unverified.close()
@@ -141,14 +147,6 @@ def _read_signature(headers: Headers, nonce: str) -> bytes:
     if not (0 < len(nonce) <= MAX_NONCE_LENGTH and nonce.isprintable()):
         raise refusal("bad_signature", "X-Federation-Nonce must be 1 to 64 characters.")
     try:
-        return decode_tagged(headers.get("x-federation-signature", ""), 64)
+        return decode_tagged(headers.get("x-federation-signature", ""), SIGNATURE_BYTES)
     except ValueError:
         raise refusal("bad_signature", "X-Federation-Signature is missing or unreadable.") from None
-
-
-def _read_if_signed(
-    spool: IO[bytes], keys: list[str], signature: bytes, headers: SignedHeaders
-) -> bytes | None:
-    spool.seek(0)
-    body = spool.read()
-    return body if verifies(keys, signature, headers, body) else None

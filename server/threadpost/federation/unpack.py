@@ -32,14 +32,15 @@ class Unpacked(NamedTuple):
 class _Checked(NamedTuple):
     kind: InboundKind
     envelope: Envelope
-    contents: Sequence[bytes]
+    contents: Sequence[BytesIO]
 
 
 async def unpack(
     db: Database, store: BlobStore, request: SignedRequest, *, is_batch: bool
 ) -> list[Unpacked | Problem]:
     """One item for each envelope. Raises a refusal when the body as a whole is at fault."""
-    checked = await in_proportion(len(request.body), _check_all, db.settings, request, is_batch)
+    size = len(request.content)
+    checked = await in_proportion(size, _check_all, db.settings, request, is_batch)
     return [
         one if isinstance(one, Problem) else await _make_ready(db, store, request.peer, one)
         for one in checked
@@ -61,7 +62,7 @@ async def with_resolved(
 def _check_all(
     settings: Settings, request: SignedRequest, is_batch: bool
 ) -> list[_Checked | Problem]:
-    document = read_json(request.body)
+    document = read_json(request.content)
     checked: list[_Checked | Problem] = []
     for one in _envelopes_of_batch(document) if is_batch else [document]:
         try:
@@ -105,6 +106,6 @@ async def _make_ready(db: Database, store: BlobStore, peer: Peer, checked: _Chec
     html = [await asyncio.to_thread(sanitize, one) if one else None for one in envelope.html]
     files = []
     for attachment, content in zip(envelope.attachments, contents, strict=True):
-        file = await stage(db, store, BytesIO(content), attachment.file_name, attachment.mime_type)
+        file = await stage(db, store, content, attachment.file_name, attachment.mime_type)
         files.append(file._replace(federation_id=attachment.federation_id))
     return Unpacked(kind, Arrival(peer, envelope, html, files))

@@ -3,7 +3,7 @@
 import asyncio
 import socket
 import ssl
-from collections.abc import Mapping
+from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -13,17 +13,22 @@ from aiohttp.connector import Connection
 from httpx_aiohttp import AiohttpTransport
 from pydantic_core import from_json
 
+from threadpost.core.byte_budget import ByteBudget
 from threadpost.core.clock import Clock
 from threadpost.core.settings import MIB, Settings
 from threadpost.peers.guard import NoSuchHost, find_targets
 from threadpost.peers.keyring import Keyring
 from threadpost.protocol.descriptor import MAX_DESCRIPTOR_BYTES, host_of
-from threadpost.protocol.signature import sign
+from threadpost.protocol.signature import Piece, sign
 
 _GET_SECONDS = 10
 _POST_SECONDS = 30
 _SLOWEST_BYTES_PER_SECOND = 128 * 1024
 _MAX_ANSWER_BYTES = 4 * MIB
+_QUICK_BYTES = 512 * 1024
+_BYTES_BEING_SIGNED = 48 * MIB
+# The transport decompresses nothing, and a server that is not told so may compress (RFC 9110).
+_HEADERS = {"User-Agent": "Threadpost", "Accept-Encoding": "identity"}
 _CONNECT_TIMEOUT = {"timeout": {"connect": 10}}
 
 
@@ -83,6 +88,7 @@ class PeerClient:
         self._settings = settings
         self._clock = clock
         self._keyring = Keyring(settings.data_dir)
+        self._memory = ByteBudget(_BYTES_BEING_SIGNED)
         # httpx's own transport manages a seventh of the requests that aiohttp's does.
         self._transport = AiohttpTransport(verify=tls_context(settings), client=self._open_session)
 
@@ -103,15 +109,27 @@ class PeerClient:
     async def get(self, domain: str, path: str) -> Reply:
         return await self._ask("GET", domain, path, {}, b"", _GET_SECONDS, MAX_DESCRIPTOR_BYTES)
 
-    async def post(self, domain: str, path: str, version: str, body: bytes) -> Reply:
-        """Signed, with a fresh date and nonce (6.2)."""
-        signing = (self._keyring.signing_key(), version, self._settings.domain, self._clock.now())
-        is_large = len(body) > MIB
-        headers = (
-            await asyncio.to_thread(sign, *signing, body) if is_large else sign(*signing, body)
-        )
-        seconds = _POST_SECONDS + len(body) / _SLOWEST_BYTES_PER_SECOND
-        return await self._ask("POST", domain, path, headers, body, seconds, _MAX_ANSWER_BYTES)
+    async def post(self, domain: str, path: str, version: str, *body: Piece) -> Reply:
+        """Signed, with a fresh date and nonce (6.2). An OSError means that a piece is unreadable.
+
+        A large body is whole in memory only while it is signed, and is read again as the peer
+        takes it. So no peer, however slow, holds memory that another's delivery is waiting for.
+        """
+        size = sum(map(len, body))
+        content: bytes | AsyncIterator[bytes]
+        if size <= _QUICK_BYTES:
+            content = b"".join([part async for part in _read_pieces(body)])
+            headers = self._sign(version, content)
+        else:
+            async with self._memory.holding(size):
+                headers = await asyncio.to_thread(self._sign, version, *body)
+            content, headers["Content-Length"] = _read_pieces(body), str(size)
+        seconds = _POST_SECONDS + size / _SLOWEST_BYTES_PER_SECOND
+        return await self._ask("POST", domain, path, headers, content, seconds, _MAX_ANSWER_BYTES)
+
+    def _sign(self, version: str, *body: Piece) -> dict[str, str]:
+        key = self._keyring.signing_key()
+        return sign(key, version, self._settings.domain, self._clock.now(), *body)
 
     async def _ask(
         self,
@@ -119,13 +137,13 @@ class PeerClient:
         domain: str,
         path: str,
         headers: dict[str, str],
-        body: bytes,
+        body: bytes | AsyncIterator[bytes],
         seconds: float,
         max_bytes: int,
     ) -> Reply:
-        url, headers = f"https://{host_of(domain)}{path}", headers | {"User-Agent": "Threadpost"}
+        url = f"https://{host_of(domain)}{path}"
         request = httpx.Request(
-            method, url, headers=headers, content=body, extensions=_CONNECT_TIMEOUT
+            method, url, headers=headers | _HEADERS, content=body, extensions=_CONNECT_TIMEOUT
         )
         try:
             async with asyncio.timeout(seconds):
@@ -134,6 +152,11 @@ class PeerClient:
             raise Unreachable(f"no answer in {seconds:.0f} seconds") from None
         except (httpx.HTTPError, aiohttp.ClientError, OSError) as error:
             raise _explain(error.__cause__ or error) from error
+
+
+async def _read_pieces(body: Sequence[Piece]) -> AsyncIterator[bytes]:
+    for piece in body:
+        yield piece if isinstance(piece, bytes) else await asyncio.to_thread(bytes, piece)
 
 
 async def _read(response: httpx.Response, max_bytes: int) -> Reply:

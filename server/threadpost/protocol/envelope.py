@@ -1,14 +1,15 @@
 """The envelopes that we read (5.2, 5.3, 7)."""
 
-import binascii
 import hashlib
+from io import BytesIO
 from typing import Annotated, Self
 
-from pydantic import Field, NonNegativeInt, model_validator
+from pydantic import Field, NonNegativeInt, PlainValidator, model_validator
 
 from threadpost.core.addresses import Address, DomainName, domain_of
 from threadpost.core.settings import MIB
 from threadpost.protocol.answers import refusal
+from threadpost.protocol.file_data import decode_data
 from threadpost.protocol.order import Key
 from threadpost.protocol.roster import Change
 from threadpost.protocol.wire import Wire, WireId, WireTime, wire_text
@@ -25,26 +26,35 @@ MAX_ATTACHMENTS = 64
 MAX_BATCH = 100
 
 
+def _read_data(data: object) -> memoryview:
+    if not isinstance(data, str | memoryview):
+        raise ValueError("is not a string")
+    return memoryview(data.encode(errors="replace")) if isinstance(data, str) else data
+
+
 class Attachment(Wire):
     federation_id: WireId
     file_name: Annotated[str, Field(min_length=1), wire_text(MAX_NAME_BYTES)]
     mime_type: Annotated[str, Field(min_length=1), wire_text(MAX_NAME_BYTES)]
     file_size: NonNegativeInt
     hash_sha256_hex: Annotated[str, Field(pattern="^[0-9a-fA-F]{64}$")]
-    data: str
+    data: Annotated[memoryview, PlainValidator(_read_data)]
 
-    def content(self, max_bytes: int) -> bytes:
+    def content(self, max_bytes: int) -> BytesIO:
         """The file's bytes, once they prove to be the ones described."""
         name = f"Attachment {self.federation_id}"
         if self.file_size > max_bytes:
             raise refusal("too_large", f"{name} is over the limit of {max_bytes} bytes.")
+        content, digest = BytesIO(), hashlib.sha256()
         try:
-            content = binascii.a2b_base64(self.data, strict_mode=True)
+            for part in decode_data(self.data):
+                content.write(part)
+                digest.update(part)
         except ValueError:
             raise refusal("schema_violation", f"{name}: data is not padded base64.") from None
-        if len(content) != self.file_size:
-            raise refusal("attachment_mismatch", f"{name}: file_size should be {len(content)}.")
-        if hashlib.sha256(content).hexdigest() != self.hash_sha256_hex.lower():
+        if content.tell() != self.file_size:
+            raise refusal("attachment_mismatch", f"{name}: file_size should be {content.tell()}.")
+        if digest.hexdigest() != self.hash_sha256_hex.lower():
             raise refusal("attachment_mismatch", f"{name}: hash_sha256_hex does not match.")
         return content
 

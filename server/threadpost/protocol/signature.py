@@ -1,21 +1,33 @@
-"""Request signatures (6.1, 6.2)."""
+"""Request signatures (6.1, 6.2).
+
+PyNaCl's classes copy a message several times while they hold Python's lock, which for a large file
+stalls every request. So libsodium is called through PyNaCl's binding, on one buffer, in place.
+"""
 
 import base64
+import mmap
+import os
 import secrets
-from collections.abc import Iterable
+import shutil
+from collections.abc import Iterable, Sized
 from email.utils import formatdate
-from typing import NamedTuple
+from typing import IO, NamedTuple, Protocol, SupportsBytes
 
-from nacl.exceptions import BadSignatureError
-from nacl.signing import SigningKey, VerifyKey
+from nacl._sodium import ffi, lib  # type: ignore[import-not-found]
+from nacl.signing import SigningKey
 
 from threadpost.core.clock import MINUTE, SECOND
 
 DATE_WINDOW = 5 * MINUTE
 NONCE_MEMORY = 10 * MINUTE
 MAX_NONCE_LENGTH = 64
+SIGNATURE_BYTES = 64
 
 _PREFIX = "ed25519:"
+
+
+class Piece(Sized, SupportsBytes, Protocol):
+    """Part of a body: bytes, or something that blocks while it reads them."""
 
 
 class SignedHeaders(NamedTuple):
@@ -24,8 +36,8 @@ class SignedHeaders(NamedTuple):
     nonce: str
     date: str
 
-    def covering(self, body: bytes) -> bytes:
-        return "\n".join([*self, ""]).encode("latin-1") + body
+    def __bytes__(self) -> bytes:
+        return "\n".join([*self, ""]).encode("latin-1")
 
 
 def encode_tagged(raw: bytes) -> str:
@@ -44,28 +56,43 @@ def public_key_of(key: SigningKey) -> str:
     return encode_tagged(bytes(key.verify_key))
 
 
-def sign(key: SigningKey, version: str, sender: str, now: int, body: bytes) -> dict[str, str]:
+def sign(key: SigningKey, version: str, sender: str, now: int, *body: Piece) -> dict[str, str]:
     """The headers of one attempt."""
     date = formatdate(now // SECOND, usegmt=True)
-    signed = SignedHeaders(version, sender, secrets.token_urlsafe(16), date)
+    headers = SignedHeaders(version, sender, secrets.token_urlsafe(16), date)
+    signed = _lay_out(bytes(SIGNATURE_BYTES), headers, sum(map(len, body)))
+    for piece in body:
+        signed.write(bytes(piece))
+    whole, secret = ffi.from_buffer(signed), bytes(key) + bytes(key.verify_key)
+    lib.crypto_sign(whole, ffi.NULL, whole + SIGNATURE_BYTES, len(whole) - SIGNATURE_BYTES, secret)
     return {
         "Content-Type": "application/json; charset=utf-8",
         "Date": date,
         "X-Federation-Version": version,
         "X-Federation-Sender": sender,
-        "X-Federation-Nonce": signed.nonce,
-        "X-Federation-Signature": encode_tagged(key.sign(signed.covering(body)).signature),
+        "X-Federation-Nonce": headers.nonce,
+        "X-Federation-Signature": encode_tagged(signed[:SIGNATURE_BYTES]),
     }
 
 
-def verifies(
-    public_keys: Iterable[str], signature: bytes, headers: SignedHeaders, body: bytes
-) -> bool:
-    signed = signature + headers.covering(body)
-    for public_key in public_keys:
-        try:
-            VerifyKey(decode_tagged(public_key, 32)).verify(signed)
-        except BadSignatureError:
-            continue
-        return True
-    return False
+def read_if_signed(
+    public_keys: Iterable[str], signature: bytes, headers: SignedHeaders, body: IO[bytes]
+) -> memoryview | None:
+    """All of `body`, if one of the keys signed it."""
+    signed = _lay_out(signature, headers, body.seek(0, os.SEEK_END))
+    start = signed.tell()
+    body.seek(0)
+    shutil.copyfileobj(body, signed)
+    whole = ffi.from_buffer(signed)
+    for key in public_keys:
+        if lib.crypto_sign_open(ffi.NULL, ffi.NULL, whole, len(whole), decode_tagged(key, 32)) == 0:
+            return memoryview(signed)[start:]
+    return None
+
+
+def _lay_out(signature: bytes, headers: SignedHeaders, body_size: int) -> mmap.mmap:
+    """A signed message as libsodium has it, positioned where its body goes."""
+    head = signature + bytes(headers)
+    signed = mmap.mmap(-1, len(head) + body_size, mmap.MAP_PRIVATE)
+    signed.write(head)
+    return signed

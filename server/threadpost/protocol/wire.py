@@ -3,6 +3,7 @@
 import json
 import re
 from datetime import datetime
+from functools import partial
 from itertools import islice
 from typing import Annotated, Any, TypeVar
 
@@ -13,6 +14,7 @@ from threadpost.core.ids import UUID_PATTERN
 from threadpost.core.problems import name_field, name_reason
 from threadpost.core.text import NOT_UNICODE, check_size, storable
 from threadpost.protocol.answers import refusal
+from threadpost.protocol.file_data import cut_out_data
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", re.ASCII)
 _MOST_JSON_TOKENS = 2_000_000
@@ -49,13 +51,22 @@ def _is_too_wide(body: bytes) -> bool:
     return any(islice(_JSON_TOKEN.finditer(body), _MOST_JSON_TOKENS, None))
 
 
-def read_json(body: bytes) -> Any:
-    if _is_too_wide(body):
+def read_json(body: bytes | memoryview) -> Any:
+    """A long string under the key `data` may come back as a view of its bytes."""
+    text, cut = cut_out_data(memoryview(body))
+    if _is_too_wide(text):
         raise refusal("malformed_envelope", "The body holds too many JSON values.")
+    cut.reverse()
     try:
-        return json.loads(body.decode())
+        return json.loads(text.decode(), parse_constant=partial(_put_back, cut))
     except (ValueError, RecursionError) as error:
         raise refusal("malformed_envelope", f"The body is not JSON in UTF-8: {error}.") from None
+
+
+def _put_back(cut: list[memoryview], _stand_in: str) -> memoryview:
+    if not cut:
+        raise ValueError("NaN and Infinity are not values")
+    return cut.pop()
 
 
 def without_nulls(value: Any, depth: int = 5) -> Any:
