@@ -6,12 +6,19 @@ from pathlib import Path
 
 import common
 
-from bench.strain import files
+from bench.strain import files, members, peers, queues, streams, texts
 from bench.strain.rig import Rig
 
 WORKLOADS = {
     "large-files": files.large_files,
     "many-files": files.many_files,
+    "html": texts.html_bodies,
+    "members": members.large_thread,
+    "streams": streams.open_streams,
+    "backlog": queues.backlog,
+    "separate-worker": queues.separate_worker,
+    "dead-peers": peers.half_dead,
+    "no-batches": peers.without_batches,
 }
 
 
@@ -27,7 +34,7 @@ def main():
     for name in args.names or WORKLOADS:
         with common.workspace(args.scratch) as (_, data, stack):
             figures = WORKLOADS[name](Rig(data, stack, args.database, args.scale))
-        print(name, json.dumps(common.rounded(figures), indent=2), flush=True)
+        print(name, json.dumps(common.rounded(figures)), flush=True)
 
 
 if __name__ == "__main__":

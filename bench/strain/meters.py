@@ -26,6 +26,13 @@ def spread(milliseconds):
     return common.percentiles([one / 1000 for one in milliseconds]) | {"max_ms": max(milliseconds)}
 
 
+def cpu_percent(domain, seconds):
+    """Of one core, over the next few seconds."""
+    before = domain.cpu_seconds()
+    time.sleep(seconds)
+    return 100 * (domain.cpu_seconds() - before) / seconds
+
+
 def peak_mib(*domains):
     """The most resident memory that each one's processes ever had. No sampling can miss it."""
 
@@ -71,4 +78,5 @@ def _keep_asking(domain, to, pipe):
     for kind in itertools.cycle(requests):
         times[kind].append(timed(requests[kind])[0])
         if pipe.poll(_SECONDS_BETWEEN_REQUESTS) and all(times.values()):
-            return pipe.send(times)
+            break
+    pipe.send(times)

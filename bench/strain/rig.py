@@ -45,6 +45,17 @@ class Rig:
             domain.serve()
         return domains
 
+    @staticmethod
+    def serve_without_worker(domain):
+        tls = ["--tls-cert", "tls.pem", "--tls-key", "tls.key"]
+        serve = [PROGRAM, "serve", "--no-worker", "--port", domain.port, *tls]
+        domain.start("serve", *serve, env=domain.env)
+        common.wait_for_port(domain.port)
+
+    @staticmethod
+    def start_worker(domain):
+        domain.start("worker", PROGRAM, "worker", env=domain.env)
+
 
 def database_of(domain):
     """For setting up what would take minutes through the API."""
