@@ -22,7 +22,8 @@ from threadpost.outbox.tables import jobs, pauses
 from threadpost.peers.tables import peers
 from threadpost.protocol.signature import NONCE_MEMORY
 from threadpost.registrar.bindings import forget_removed_peers
-from threadpost.registrar.erase import erase_abandoned_mail
+from threadpost.registrar.erase import erase_abandoned_mail, erase_unclaimed_mail
+from threadpost.registrar.release import release_bindings
 from threadpost.registrar.tables import bindings, claims
 
 log = structlog.get_logger()
@@ -55,6 +56,8 @@ _CHORES: list[Callable[[Transaction], None]] = [
     erase_overdue,
     forget_removed_peers,
     erase_abandoned_mail,
+    erase_unclaimed_mail,
+    release_bindings,
     erase_unheld_meetings,
 ]
 

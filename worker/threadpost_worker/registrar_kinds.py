@@ -11,6 +11,7 @@ from threadpost.registrar.announce import ANNOUNCE_CLAIM, tell_peer
 from threadpost.registrar.claim import follow_real_emails
 from threadpost.registrar.compare import COMPARE_MAILBOXES, compare
 from threadpost.registrar.redirect import redirect
+from threadpost.registrar.release import RELEASE_BINDING, tell_registrar
 from threadpost.registrar.sponsor import Sponsor
 from threadpost.registrar.tend import tend
 from threadpost.threads.guests import TEND_MAILBOX
@@ -27,4 +28,5 @@ def registrar_kinds(db: Database, directory: Directory, budget: int) -> dict[str
         REAL_EMAIL_CONFIRMED: JobKind(budget, settle=follow_real_emails),
         COMPARE_MAILBOXES: JobKind(_PATIENCE_WITH_A_PEER, perform=partial(compare, db, directory)),
         ANNOUNCE_CLAIM: JobKind(_PATIENCE_WITH_A_PEER, perform=partial(tell_peer, db, directory)),
+        RELEASE_BINDING: JobKind(_PATIENCE_WITH_A_PEER, perform=partial(tell_registrar, directory)),
     }

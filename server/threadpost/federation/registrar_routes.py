@@ -24,6 +24,7 @@ from threadpost.registrar.announce import hear_claimed
 from threadpost.registrar.bindings import look_up
 from threadpost.registrar.claim import judge_claim
 from threadpost.registrar.pending import list_pending
+from threadpost.registrar.release import hear_release
 from threadpost.registrar.resolve import resolve
 from threadpost.registrar.routes import require_registrar
 
@@ -86,11 +87,23 @@ async def _hear_claimed(db: Database, request: Request) -> Answer:
 @_endpoint(wire.CLAIM_PATH)
 async def _claim(db: Database, request: Request) -> Answer:
     sender, claim = await _read_signed(db, request, wire.Claim)
-    if domain_of(claim.canonical) != sender:
-        raise refusal("bad_sender", f"canonical: must be on {sender}.")
+    _check_own(sender, claim.canonical)
     if not await db.write(judge_claim, sender, claim):
         raise refusal("invalid_token", "The token is not a good one for this address and account.")
     return Answer(202, {"claim_id": claim.claim_id, "status": "accepted"})
+
+
+@_endpoint(wire.RELEASE_PATH)
+async def _release(db: Database, request: Request) -> Answer:
+    sender, release = await _read_signed(db, request, wire.Release)
+    _check_own(sender, release.canonical)
+    await db.write(hear_release, release.hash, release.canonical)
+    return Answer(202, {"status": "accepted"})
+
+
+def _check_own(sender: str, canonical: str) -> None:
+    if domain_of(canonical) != sender:
+        raise refusal("bad_sender", f"canonical: must be on {sender}.")
 
 
 async def _read_from_peer(db: Database, request: Request, model: type[Asked]) -> tuple[str, Asked]:

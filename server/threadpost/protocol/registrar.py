@@ -14,6 +14,7 @@ RESOLVE_PATH = "/api/v1/registrar/resolve"
 LOOKUP_PATH = "/api/v1/registrar/lookup"
 PENDING_PATH = "/api/v1/registrar/pending-shadows"
 CLAIMED_PATH = "/api/v1/registrar/claimed"
+RELEASE_PATH = "/api/v1/registrar/release"
 CLAIM_PATH = "/api/v1/federation/claim-by-real-email"
 
 MAX_REQUEST_BYTES = 8192
@@ -55,6 +56,10 @@ def move_of(moves: Mapping[str, Canonical]) -> Change:
 
 class Claimed(ByHash, Canonical):
     pass
+
+
+class Release(ByHash):
+    canonical: Address
 
 
 class Claim(Question):

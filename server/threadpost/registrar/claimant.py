@@ -14,9 +14,10 @@ from threadpost.outbox.outcomes import Verdict
 from threadpost.peers.client import Unreachable
 from threadpost.peers.directory import Directory, NotAllowed, NotFederated
 from threadpost.protocol.descriptor import MAIL_VERSION
-from threadpost.protocol.registrar import CLAIM_PATH, Claim
+from threadpost.protocol.registrar import CLAIM_PATH, Claim, hash_of
 from threadpost.registrar.calls import call
 from threadpost.registrar.claim import judge_claim
+from threadpost.registrar.release import remember_claim
 from threadpost.registrar.schemas import NewClaim
 
 
@@ -33,6 +34,7 @@ async def claim_mail(db: Database, directory: Directory, person: Person, new: Ne
             f"You are {person.address}, with the real address {claim.real_email}."
         )
         raise Problem(422, "invalid_token", detail, field="token")
+    await db.write(remember_claim, person, new.registrar, hash_of(claim.real_email))
 
 
 def _vouch(tx: Transaction, person: Person, token: str) -> Claim:

@@ -8,13 +8,12 @@ from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import Job, envelope_job
 from threadpost.outbox.outcomes import Outcome, Report, Verdict
 from threadpost.protocol.registrar import Canonical, move_of
-from threadpost.registrar.sponsor import Finding
+from threadpost.protocol.roster import Change
+from threadpost.registrar.sponsor import NOT_FEDERATED, Finding
 from threadpost.threads.conversation import MAIL
 from threadpost.threads.ledger import open_ledger
 from threadpost.threads.settle import Case, open_cases
 from threadpost.threads.write import write
-
-_REFUSED_BY_ITS_SPONSOR = Outcome(Verdict.FAILED, "not_federated")
 
 
 def redirect(tx: Transaction, reports: Sequence[Report]) -> None:
@@ -32,6 +31,7 @@ def redirect(tx: Transaction, reports: Sequence[Report]) -> None:
 
 def _act_on(case: Case, findings: dict[str, Finding]) -> None:
     roster, own = case.conversation.roster, case.ledger.tx.settings.domain
+    findings = findings | _become_sponsor(case, findings)
     moves = {
         address: where
         for address, where in findings.items()
@@ -42,7 +42,7 @@ def _act_on(case: Case, findings: dict[str, Finding]) -> None:
     failures: dict[str, tuple[Outcome, list[str]]] = {}
     for address in case.named:
         is_refused = roster.state_of(address) == "refused" and roster.follow(address) == address
-        finding = findings.get(address, _REFUSED_BY_ITS_SPONSOR if is_refused else None)
+        finding = findings.get(address, NOT_FEDERATED if is_refused else None)
         if isinstance(finding, Outcome):
             failures.setdefault(str(finding.error), (finding, []))[1].append(address)
     for outcome, addresses in failures.values():
@@ -52,6 +52,28 @@ def _act_on(case: Case, findings: dict[str, Finding]) -> None:
         case.ledger.dispatch.jobs.append(_successor(case.job, waiting))
     elif case.delivery.state == "held":
         case.delivery.state, case.delivery.error = "failed", "not_federated"
+
+
+def _become_sponsor(case: Case, findings: dict[str, Finding]) -> dict[str, Finding]:
+    """Only a sponsor may move an address, so the author adds those that a plain peer added.
+
+    An author who has left can add nobody. Returns the findings that then take their place.
+    """
+    ledger, conversation = case.ledger, case.conversation
+    others = tuple(
+        address
+        for address in _members(case)
+        if isinstance(findings.get(address), Canonical)
+        and not conversation.roster.is_sponsor(ledger.tx.settings.domain, address)
+    )
+    if not others:
+        return {}
+    author = ledger.people[str(case.job.address)]
+    view = ledger.views[conversation.id].get(author.id) if author else None
+    if view is None or not view.is_member:
+        return dict.fromkeys(others, NOT_FEDERATED)
+    write(ledger, conversation, author, None, Change(added=others))
+    return {}
 
 
 def _give_up(case: Case, outcome: Outcome) -> None:

@@ -17,6 +17,7 @@ from threadpost.outbox.outcomes import Outcome, Verdict
 from threadpost.peers.client import Unreachable
 from threadpost.peers.directory import Directory, NotAllowed, NotFederated
 from threadpost.peers.judge import judge
+from threadpost.peers.pins import find_peer
 from threadpost.protocol.answers import refused
 from threadpost.protocol.order import Key
 from threadpost.protocol.registrar import RESOLVE_PATH, Canonical
@@ -32,7 +33,7 @@ _PATIENCE_WITH_THE_DEFAULT = 30 * SECOND
 _OUTAGE_MEMORY = 10 * MINUTE
 _AT_ONCE = 8
 _MOST_REMEMBERED = 1000
-_NOT_FEDERATED = Outcome(Verdict.FAILED, "not_federated")
+NOT_FEDERATED = Outcome(Verdict.FAILED, "not_federated")
 _NOT_OURS = Outcome(Verdict.RETRY, "awaiting_sponsor", "The Domain that added them has yet to act.")
 _VERDICTS = {
     "opted_out": Verdict.FAILED,
@@ -73,8 +74,8 @@ class Sponsor:
 
     async def _find_one(self, job: Job, roster: Roster, address: str) -> Finding:
         if roster.entries[address].exists:  # its Domain is gone, and no refusal would count
-            return _NOT_FEDERATED
-        if not roster.is_sponsor(self._db.settings.domain, address):
+            return NOT_FEDERATED
+        if not await self._db.read(_is_ours_to_ask, roster.entries[address].sponsors):
             return _NOT_OURS
         if known := self._found.get(key := (address, roster.entries[address].added)):
             return known
@@ -93,7 +94,7 @@ class Sponsor:
         if settings.registrar:
             return await self._ask_ourselves(address, author)
         if settings.default_registrar is None:
-            return _NOT_FEDERATED
+            return NOT_FEDERATED
         finding = await self._ask_registrar(settings.default_registrar, address)
         if not self._note_default(is_down=_is_down(finding)):
             return finding
@@ -127,6 +128,14 @@ class Sponsor:
 
 def _read_roster(tx: Transaction, thread: int) -> Roster:
     return ROSTER.validate_json(tx.scalar(select(threads.c.roster).where(threads.c.id == thread)))
+
+
+def _is_ours_to_ask(tx: Transaction, sponsors: list[str]) -> bool:
+    """Also when no sponsor will ever send the notice that we would wait for."""
+    pins = (find_peer(tx, sponsor).pinned for sponsor in sponsors)
+    return tx.settings.domain in sponsors or (
+        bool(sponsors) and all(pin and not pin.offers("roster") for pin in pins)
+    )
 
 
 def _read_refusal(registrar: str, outcome: Outcome) -> Outcome:

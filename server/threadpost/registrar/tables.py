@@ -43,3 +43,14 @@ claims = Table(
     Column("at", Moment, nullable=False),
     sqlite_with_rowid=False,
 )
+
+# The claims that this Domain's own people have made, until their bindings are released.
+own_claims = Table(
+    "own_claims",
+    metadata,
+    Column("account_id", RowId, ForeignKey("accounts.id"), primary_key=True),
+    Column("registrar", Name, primary_key=True),
+    Column("hash", Name, primary_key=True),
+    sqlite_with_rowid=False,
+    info={"outlives_account": True},
+)

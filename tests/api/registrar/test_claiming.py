@@ -12,6 +12,7 @@ from tests.support.machine import eventually
 from tests.support.person import problem
 from tests.support.registrars import DAVE, delivery, kept, post_signed, refusal, stored_bodies
 from threadpost.protocol.registrar import hash_of
+from threadpost.registrar.release import release_bindings
 
 CLAIM = "/federation/claim-by-real-email"
 
@@ -205,6 +206,33 @@ def test_a_binding_lasts_90_days_from_its_last_use(network, r, a, alice, account
     assert look_up(r).status_code == 200
     network.pass_time(days=2)
     assert look_up(r).status_code == 404
+
+
+@pytest.mark.parametrize("cause", ["deleted", "real address removed"])
+def test_a_binding_ends_with_its_account(network, r, a, b, alice, account, dave, cause):
+    def resolved():
+        return post_signed(a, r, "/registrar/resolve", address=DAVE).json()
+
+    def release(address):
+        return post_signed(a, r, "/registrar/release", hash=hash_of(DAVE), canonical=address)
+
+    alice.write(DAVE)
+    dave.move_to(r, account)
+    assert refusal(release(account.address)) == (401, "bad_sender")
+    assert release(alice.address).status_code == 202
+    with b.db.transaction() as tx:
+        release_bindings(tx)
+    network.drain()
+    assert resolved() == {"canonical": account.address}
+
+    if cause == "deleted":
+        b.admin.delete(f"/accounts/{account.address}").raise_for_status()
+    else:
+        account.call("POST", "/me/real-email/remove", {"password": PASSWORD})
+    network.pass_time(hours=1)
+    eventually(lambda: resolved().get("waiting"))
+    alice.write(DAVE)
+    assert dave.token("invitation", 2)
 
 
 def test_lookups_are_rate_limited(network, r):

@@ -1,7 +1,8 @@
 """An Origin without `resolve` names External addresses in `recipients`."""
 
+from tests.support.machine import eventually
 from tests.support.peer import verdict
-from tests.support.registrars import DAVE, kept
+from tests.support.registrars import DAVE, delivery, kept
 
 
 def refused(answer):
@@ -51,3 +52,33 @@ def test_the_quota_for_new_mailboxes_holds_here_too(r, peer):
     assert verdict(peer.post(r, peer.envelope(DAVE))) == (202, None)
     assert verdict(peer.post(r, peer.envelope("dana@gmail.test"))) == (429, "rate_limited")
     assert len(kept(r)) == 1
+
+
+def test_a_third_domain_does_not_wait_for_a_sponsor_that_sends_no_notices(
+    network, r, a, alice, peer, dave
+):
+    first = peer.envelope(alice, DAVE, body="One")
+    thread = first["thread"]["federation_id"]
+    peer.post(r, first | {"recipients": [DAVE]})
+    peer.post(a, first | {"recipients": [alice.address]})
+    alice.reply(thread, "Two")
+    eventually(lambda: "invited" in [state for _, state, _ in delivery(alice, thread)])
+    alice.reply(thread, "Three")
+    opened = dave.set_password(r)
+    opened.reply(thread, "Four")
+    network.drain()
+
+    assert alice.bodies(thread) == opened.bodies(thread) == ["One", "Two", "Three", "Four"]
+    assert alice.members(thread) == opened.members(thread)
+    assert (len(kept(r)), len(dave.emails), len(alice.threads())) == (1, 1, 1)
+
+
+def test_without_a_registrar_that_third_domain_bounces_at_once(network, r, peer):
+    carol = network.add("c.test").person("carol")
+    first = peer.envelope(carol, DAVE)
+    thread = first["thread"]["federation_id"]
+    peer.post(carol.domain, first | {"recipients": [carol.address]})
+    carol.reply(thread)
+    eventually(lambda: (DAVE, "failed", "not_federated") in delivery(carol, thread))
+    assert carol.threads()[0]["subject"] == "Delivery failed: Hi"
+    assert DAVE in carol.members(thread)

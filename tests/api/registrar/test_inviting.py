@@ -11,6 +11,7 @@ from tests.support.registrars import (
     refusal,
     stored_bodies,
 )
+from tests.support.stranger import sign_in
 
 RESOLVE = "/registrar/resolve"
 
@@ -209,6 +210,26 @@ def test_an_opt_out_lasts_and_authors_are_told(network, r, alice, bob, dave, inb
 
     network.pass_time(days=4000)
     assert refusal(post_signed(bob.domain, r, RESOLVE, address=DAVE)) == (403, "opted_out")
+
+
+def test_a_thread_that_waits_unclaimed_for_a_silent_year_is_erased(network, r, a, alice, dave):
+    def pass_days(days):
+        network.drain()
+        network.pass_time(days=days)
+        alice.http.headers["authorization"] = f"Bearer {sign_in(a, alice.address).json()['token']}"
+
+    silent, lively = alice.write(DAVE, body="Silent"), alice.write(DAVE, body="Lively")
+    pass_days(364)
+    alice.reply(lively, "Still")
+    pass_days(2)
+    eventually(lambda: sorted(stored_bodies(r)) == ["Lively", "Still"])
+    eventually(lambda: delivery(alice, silent)[0][1] == "failed")
+    assert len(dave.emails) == 1
+
+    pass_days(365)
+    eventually(lambda: stored_bodies(r) == [])
+    again = alice.write(DAVE)
+    assert [one["id"] for one in dave.set_password(r, 2).threads()] == [again]
 
 
 def test_resolve_refuses_what_is_not_external_or_not_signed(r, a):

@@ -673,6 +673,19 @@ def upgrade() -> None:
     )
 
     op.create_table(
+        "own_claims",
+        sa.Column("account_id", ID, nullable=False),
+        sa.Column("registrar", NAME, nullable=False),
+        sa.Column("hash", NAME, nullable=False),
+        sa.ForeignKeyConstraint(
+            ["account_id"], ["accounts.id"], name=op.f("own_claims_account_id_fkey")
+        ),
+        sa.PrimaryKeyConstraint("account_id", "registrar", "hash", name=op.f("own_claims_pkey")),
+        info={"outlives_account": True},
+        sqlite_with_rowid=False,
+    )
+
+    op.create_table(
         "second_factors",
         sa.Column("account_id", ID, autoincrement=False, nullable=False),
         sa.Column("sealed_secret", sa.LargeBinary(), nullable=False),
@@ -767,6 +780,7 @@ def downgrade() -> None:
     op.drop_table("views")
     op.drop_table("sessions")
     op.drop_table("second_factors")
+    op.drop_table("own_claims")
     op.drop_table("notifications")
     op.drop_table("messages")
     op.drop_table("meeting_seats")
