@@ -86,8 +86,9 @@ def test_a_maildir_keeps_its_folders_and_flags(alice, bring, tmp_path):
 
 
 def test_replies_are_threaded_in_any_order_and_stay_private(a, alice, ann, bring):
-    bring(alice, letter(2, "References: <0@old.test>\n <1@old.test>", body="third"))
-    replies = letter(1, "In-Reply-To: <0@old.test>", body="second")
+    references = "References: <0@old.test>\n <1@old.test>"
+    bring(alice, letter(2, references, body="third", Subject="Re: Letter 0"))
+    replies = letter(1, "In-Reply-To: <0@old.test>", body="second", Subject="Re: Letter 0")
     bring(alice, mbox(replies, letter(0, body="first", To=f"{ann.address}, far@b.test")))
     [thread] = alice.threads()
     assert thread["subject"] == "Letter 0"
@@ -127,3 +128,66 @@ def test_the_command_can_be_killed_and_run_again_beside_the_server(a, alice, ann
         assert "nobody@a.test" in site.failure("import", "nobody@a.test", path)
     assert alice.counts()["inbox"][0] == 1501
     assert len(alice.items("/threads", q="hello", limit=200)) == 1500
+
+
+@pytest.mark.parametrize("order", ["0123", "3 2 1 0", "1 3 0 2", "2 31 0"])
+def test_a_reply_keeps_a_subject_of_its_own(alice, bring, order):
+    root, html = "References: <0@old.test>", "Content-Type: text/html"
+    letters = [
+        letter(0, Subject="[crew] Kites", body="first"),
+        letter(1, root, Subject="[crew] AW: Re[2]: kites", body="second"),
+        letter(2, root, html, Subject="Re: Herons <b>", body="<p>third</p>"),
+        letter(3, root, Subject="Re: Roses", body="fourth"),
+    ]
+    for some in order.split():
+        bring(alice, mbox(*(letters[int(number)] for number in some)))
+    [thread] = alice.threads()
+    messages = alice.messages(thread["id"])
+    assert thread["subject"] == "[crew] Kites"
+    assert [one["body"].split() for one in messages] == [
+        ["first"],
+        ["second"],
+        ["[Subject:", "Herons", "<b>]", "third"],
+        ["[Subject:", "Roses]", "fourth"],
+    ]
+    assert messages[2]["body_html"].startswith("<p>[Subject: Herons &lt;b&gt;]</p><p>third")
+    assert len(alice.items("/threads", q="roses")) == 1
+    assert bring(alice, mbox(*letters)) == (0, [])
+
+
+@pytest.mark.parametrize("at_once", [True, False])
+def test_a_late_message_joins_the_threads_that_it_links(alice, bring, at_once):
+    first = WITH_FILES.replace(b"Letter 9", b"Kites").replace(b"To:", b"Status: RO\nTo:")
+    last = letter(
+        11,
+        *("In-Reply-To: <10@old.test>", "X-Gmail-Labels: Sky,Starred,Unread"),
+        Subject="Re: Kites",
+        To="zoe@old.test",
+        body="last",
+    )
+    middle = letter(10, "In-Reply-To: <9@old.test>", "Status: RO", Subject="Re: Kites", body="mid")
+    later = letter(12, "In-Reply-To: <11@old.test>", Subject="Re: Kites", body="later")
+    if not at_once:
+        bring(alice, mbox(first, last))
+        assert len(alice.items("/threads", q="subject:kites")) == 2
+    assert bring(alice, mbox(first, last, middle)) == (3 if at_once else 1, [])
+    assert bring(alice, mbox(later, last)) == (1, [])
+    [thread] = alice.items("/threads", q="in:anywhere")
+    messages = alice.messages(thread["id"])
+    assert [one["body"] for one in messages] == ["Crème brûlée", "mid", "last", "later"]
+    assert (thread["folder"], thread["starred"], thread["labels"]) == ("inbox", True, ["Sky"])
+    assert thread["unread"] and [one["unread"] for one in messages][::2] == [False, True]
+    assert alice.http.get(f"/attachments/{messages[0]['attachments'][0]['id']}").content == b"%PDF"
+    for q in ("creme", "last to:zoe", "mid"):
+        assert alice.items("/threads", q=q) == [thread]
+
+
+def test_mail_is_imported_without_the_labels_that_there_is_no_room_for(alice, bring):
+    def labelled(number):
+        names = ",".join(f"Tag {100 * number + place:04}" for place in range(100))
+        return letter(number, f"X-Gmail-Labels: tag 0000,{names}")
+
+    added, complaints = bring(alice, mbox(*map(labelled, range(11)), letter(11)))
+    assert (added, len(alice.items("/labels", limit=200))) == (12, 1000)
+    assert complaints[-1] == "the label Tag 1098: an account has 1000 labels at most"
+    assert len(complaints) == 89 and len(by_subject(alice)["Letter 10"]["labels"]) == 11

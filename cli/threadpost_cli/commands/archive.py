@@ -18,7 +18,7 @@ def import_(
     done = run_import(address, path)
     typer.echo(f"Imported {done.added} messages; {done.known} were there already.")
     if done.failed:
-        raise SetupError(f"{done.failed} could not be read, and are named above.")
+        raise SetupError(f"{done.failed} were skipped, and are named above.")
 
 
 def export(

@@ -7,6 +7,7 @@ from sqlalchemy import ColumnElement, func, select
 from threadpost.changes.record import News, record
 from threadpost.core.errors import Problem, invalid, not_found
 from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.folders import find_counts
 from threadpost.mailbox.schemas import Label, NewLabel
@@ -14,6 +15,7 @@ from threadpost.mailbox.tables import labels
 from threadpost.threads.shelves import label_shelf
 
 MAX_LABELS = 1000
+NO_ROOM = f"an account has {MAX_LABELS} labels at most"
 
 
 def is_label(account_id: int, name: str) -> ColumnElement[bool]:
@@ -28,28 +30,48 @@ def in_order(names: Iterable[str]) -> list[str]:
 
 def ensure_labels(tx: Transaction, account_id: int, names: Iterable[str]) -> list[str]:
     """The names as they are stored, in order. Unknown ones are created."""
+    stored, left_out = ensure_what_fits(tx, account_id, names)
+    if left_out:
+        raise _too_many()
+    return stored
+
+
+def ensure_what_fits(
+    tx: Transaction, account_id: int, names: Iterable[str]
+) -> tuple[list[str], list[str]]:
+    """The same, and then the names that there was no room for."""
     wanted = {label_shelf(name): name for name in names}
     if not wanted:
-        return []
-    query = select(labels).where(labels.c.account_id == account_id, labels.c.shelf.in_(wanted))
-    known = {row.shelf: row.name for row in tx.all(query.with_for_update(read=True))}
-    _insert(tx, account_id, {wanted[shelf]: None for shelf in wanted if shelf not in known})
-    return in_order((wanted | known).values())
+        return [], []
+    query = select(labels).where(labels.c.account_id == account_id, among(labels.c.shelf, "wanted"))
+    known = tx.all(query.with_for_update(read=True), wanted=list(wanted))
+    for row in known:
+        del wanted[row.shelf]
+    new = list(wanted.values())
+    room = _room(tx, account_id) if new else 0
+    _insert(tx, account_id, dict.fromkeys(new[:room]))
+    return in_order([*(row.name for row in known), *new[:room]]), new[room:]
 
 
 def create_label(tx: Transaction, account_id: int, new: NewLabel) -> Label:
     if taken := tx.first(select(labels).where(is_label(account_id, new.name))):
         raise Problem(409, "label_exists", f"You have a label {taken.name} already.", field="name")
+    if not _room(tx, account_id):
+        raise _too_many()
     _insert(tx, account_id, {new.name: new.color})
     return get_label(tx, account_id, new.name)
 
 
+def _room(tx: Transaction, account_id: int) -> int:
+    held: int = tx.scalar(select(func.count()).where(labels.c.account_id == account_id))
+    return max(0, MAX_LABELS - held)
+
+
+def _too_many() -> Problem:
+    return invalid("labels", NO_ROOM, "too_many_labels")
+
+
 def _insert(tx: Transaction, account_id: int, colors: dict[str, str | None]) -> None:
-    if not colors:
-        return
-    held = tx.scalar(select(func.count()).where(labels.c.account_id == account_id))
-    if held + len(colors) > MAX_LABELS:
-        raise invalid("labels", f"an account has {MAX_LABELS} at most", "too_many_labels")
     rows = [
         {"account_id": account_id, "shelf": label_shelf(name), "name": name, "color": color}
         for name, color in colors.items()

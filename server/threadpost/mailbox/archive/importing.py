@@ -12,9 +12,11 @@ from threadpost.core.settings import MIB
 from threadpost.files.holds import reserve
 from threadpost.files.stage import describe_file
 from threadpost.files.store import BlobStore
-from threadpost.mailbox.archive.keep import Staged, keep_letters
+from threadpost.mailbox.archive.families import Staged
+from threadpost.mailbox.archive.keep import keep_letters
 from threadpost.mailbox.archive.letters import Letter, Unreadable, read_letter
 from threadpost.mailbox.archive.sources import MailFile, read_file
+from threadpost.mailbox.labels import NO_ROOM
 from threadpost.mailbox.search.index import index_some
 from threadpost.mailbox.search.tables import entries
 from threadpost.mailbox.search.words import words_of
@@ -66,11 +68,13 @@ def import_batches(
     batches: Iterable[Batch],
     report: Callable[[Outcome, list[str]], None],
 ) -> Outcome:
-    outcome, fresh = Outcome(), set[int]()
+    outcome, fresh, named = Outcome(), set[int](), set[str]()
     for batch in batches:
         staged = _stage(db, store, batch.letters)
         with db.transaction() as tx:
-            added = keep_letters(tx, owner, staged, fresh)
+            added, left_out = keep_letters(tx, owner, staged, fresh)
+        batch.complaints += [f"the label {one}: {NO_ROOM}" for one in left_out if one not in named]
+        named.update(left_out)
         _index(db)
         outcome.added += added
         outcome.known += len(staged) - added

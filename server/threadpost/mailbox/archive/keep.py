@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
 from threadpost.accounts.people import Person, addresses_of
 from threadpost.core.ids import new_uuid
@@ -11,16 +11,21 @@ from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File, release_unattached
+from threadpost.mailbox.archive.families import Family, Staged, sort_into_families
 from threadpost.mailbox.archive.filing import Filing
 from threadpost.mailbox.archive.letters import Letter
+from threadpost.mailbox.archive.reread import reread
+from threadpost.mailbox.archive.subjects import is_same_subject, with_heading
 from threadpost.mailbox.archive.tables import imported_ids
-from threadpost.mailbox.labels import ensure_labels, in_order
+from threadpost.mailbox.delete import drop_seats
+from threadpost.mailbox.labels import ensure_what_fits, in_order
 from threadpost.mailbox.schemas import MAX_LABELS_ON_A_THREAD
 from threadpost.protocol.envelope import MAX_MEMBERS
 from threadpost.protocol.order import Key
 from threadpost.protocol.roster import Change, Entry, Roster
 from threadpost.threads.conversation import IMPORTED, Conversation
-from threadpost.threads.ledger import Ledger, open_ledger
+from threadpost.threads.gate import Seat
+from threadpost.threads.ledger import Ledger
 from threadpost.threads.messages import Message
 from threadpost.threads.store import append
 from threadpost.threads.tables import messages, threads, views
@@ -45,88 +50,135 @@ _STILL_HERE = Prepared(
     .where(views.c.account_id == bindparam("account"), among(threads.c.federation_id, "threads"))
     .where(among(messages.c.federation_id, "ids"))
 )
+_FIRST_SENT = Prepared(
+    select(func.min(messages.c.sent_at)).where(messages.c.thread_id == bindparam("thread"))
+)
 
 
-class Staged(NamedTuple):
-    letter: Letter
-    files: Sequence[File]
+class Kept(NamedTuple):
+    added: int
+    labels_left_out: list[str]
 
 
-def keep_letters(tx: Transaction, owner: Person, batch: Sequence[Staged], fresh: set[int]) -> int:
-    """Returns how many were new. `fresh` gathers the threads that one import has started."""
-    letters = [letter for letter, _ in batch]
-    labels = ensure_labels(tx, owner.id, (name for one in letters for name in one.filing.labels))
-    with open_ledger(tx) as ledger:
-        keeper = _Keeper(ledger, owner, letters, labels, fresh)
-        added = sum(keeper.keep(letter, files) for letter, files in batch)
-        keeper.finish()
+def keep_letters(tx: Transaction, owner: Person, batch: Sequence[Staged], fresh: set[int]) -> Kept:
+    """`fresh` gathers the threads that one import has started."""
+    names = [name for letter, _ in batch for name in letter.filing.labels]
+    labels, left_out = ensure_what_fits(tx, owner.id, names)
+    keeper = _Keeper(Ledger(tx), owner, labels, fresh)
+    added = keeper.keep_all(_not_still_here(tx, owner, batch))
     release_unattached(tx, [file for _, files in batch for file in files])
-    return added
+    return Kept(added, left_out)
+
+
+def _not_still_here(tx: Transaction, owner: Person, batch: Sequence[Staged]) -> Sequence[Staged]:
+    """Leaves out what was exported from this very account, unless it has been deleted since."""
+    sources = list({letter.exported_from for letter, _ in batch if letter.exported_from})
+    if not sources:
+        return batch
+    ids = [letter.id for letter, _ in batch]
+    here = set(map(tuple, tx.all(_STILL_HERE, account=owner.id, threads=sources, ids=ids)))
+    return [one for one in batch if (one.letter.exported_from, one.letter.id) not in here]
 
 
 class _Keeper:
-    def __init__(
-        self,
-        ledger: Ledger,
-        owner: Person,
-        letters: list[Letter],
-        labels: list[str],
-        fresh: set[int],
-    ) -> None:
-        tx, ids = ledger.tx, [letter.id for letter in letters]
-        self._ledger, self._owner, self._own = ledger, owner, set(addresses_of(tx, owner.id))
+    def __init__(self, ledger: Ledger, owner: Person, labels: list[str], fresh: set[int]) -> None:
+        self._ledger, self._tx, self._owner, self._fresh = ledger, ledger.tx, owner, fresh
+        self._own = set(addresses_of(ledger.tx, owner.id))
         self._labels = {name.casefold(): name for name in labels}
-        kin = tx.all(_KIN, account=owner.id, digests=[it for one in letters for it in one.kin])
-        opened = {one.id: one for one in ledger.open_rows(row.thread_id for row in kin)}
-        ledger.expect([], [])
-        self._threads = {row.digest: opened[row.thread_id] for row in kin}
-        self._stored_kin = set(self._threads)
-        self._held = set(map(tuple, tx.all(_HELD, threads=list(opened), ids=ids)))
-        if sources := list({one.exported_from for one in letters if one.exported_from}):
-            self._held |= set(
-                map(tuple, tx.all(_STILL_HERE, account=owner.id, threads=sources, ids=ids))
-            )
+        self._opened: dict[int, Conversation] = {}
+        self._held: set[tuple[int, str]] = set()
         self._changed: dict[int, Conversation] = {}
-        self._opened, self._fresh = opened, fresh
+        self._absorbed: list[Seat] = []
 
-    def keep(self, letter: Letter, files: Sequence[File]) -> bool:
-        known = [self._threads[digest] for digest in letter.kin if digest in self._threads]
-        if (letter.exported_from, letter.id) in self._held:
-            return False
-        if holder := next((one for one in known if (one.id, letter.id) in self._held), None):
-            # A copy from another folder counts, but a later import undoes nobody's filing.
-            if holder.id in self._fresh:
-                self._file(holder, letter.filing)
-            return False
-        conversation = known[0] if known else self._start(letter)
-        for digest in letter.kin:
-            self._threads.setdefault(digest, conversation)
-        self._held.add((conversation.id, letter.id))
-        message = self._append(conversation, letter, files)
-        view = self._file(conversation, letter.filing)
-        self._count(view, conversation, letter, message)
-        return True
+    def keep_all(self, batch: Sequence[Staged]) -> int:
+        """Returns how many were new."""
+        stored = self._open([letter for letter, _ in batch])
+        added, homes = 0, dict[str, int]()
+        for family in sort_into_families(batch, stored):
+            new, copies = self._sift(family)
+            home = self._unite([self._opened[key] for key in sorted(family.thread_ids)], new)
+            for letter, files in new:
+                self._add(home, letter, files)
+            for letter in copies:
+                self._file(home, letter.filing)
+            added += len(new)
+            homes |= {digest: home.id for one in family.letters for digest in one.letter.kin}
+        self._save({digest: key for digest, key in homes.items() if digest not in stored})
+        return added
 
-    def finish(self) -> None:
-        rows = [
-            {"account_id": self._owner.id, "digest": digest, "thread_id": conversation.id}
-            for digest, conversation in self._threads.items()
-            if digest not in self._stored_kin
-        ]
-        self._ledger.tx.insert(imported_ids, rows)
-        for conversation in self._changed.values():
-            kind = "thread.updated" if conversation.id in self._opened else "thread.created"
-            self._ledger.tell(self._owner.id, conversation, kind, notify=False)
+    def _open(self, letters: list[Letter]) -> dict[str, int]:
+        """The threads that they refer to. Returns the digests that lead there."""
+        digests = [digest for letter in letters for digest in letter.kin]
+        kin = self._tx.all(_KIN, account=self._owner.id, digests=digests)
+        stored = {row.digest: row.thread_id for row in kin}
+        self._opened = {one.id: one for one in self._ledger.open_rows(stored.values())}
+        self._ledger.expect([], [])
+        held = self._tx.all(_HELD, threads=list(self._opened), ids=[one.id for one in letters])
+        self._held = {(row.thread_id, row.federation_id) for row in held}
+        return stored
 
-    def _start(self, letter: Letter) -> Conversation:
-        conversation = self._ledger.start(new_uuid(self._ledger.tx.now), IMPORTED, letter.subject)
+    def _sift(self, family: Family) -> tuple[list[Staged], list[Letter]]:
+        """A copy from another folder counts for filing, but a later import undoes nobody's."""
+        new, copies = dict[str, Staged](), []
+        for staged in family.letters:
+            letter = staged.letter
+            holders = {key for key in family.thread_ids if (key, letter.id) in self._held}
+            if not holders and letter.id not in new:
+                new[letter.id] = staged
+            elif holders <= self._fresh:
+                copies.append(letter)
+        return list(new.values()), copies
+
+    def _unite(self, stored: list[Conversation], new: list[Staged]) -> Conversation:
+        """One thread for them all, with the subject of the message that began the conversation."""
+        openers = [(one.is_reply, one.sent_at, one.subject) for one, _ in new]
+        if len(stored) == 1 and all(is_reply for is_reply, *_ in openers):
+            return stored[0]
+        firsts = [(False, self._tx.scalar(_FIRST_SENT, thread=it.id), it.subject) for it in stored]
+        *_, subject = min([*firsts, *openers], key=lambda opener: opener[:2])
+        fitting = [one for one in stored if is_same_subject(one.subject, subject)]
+        home = max(fitting, key=lambda one: one.arrivals) if fitting else self._start(subject)
+        home.subject = subject
+        if others := [one for one in stored if one is not home]:
+            self._absorb(home, others)
+        return home
+
+    def _start(self, subject: str) -> Conversation:
+        conversation = self._ledger.start(new_uuid(self._tx.now), IMPORTED, subject)
         self._fresh.add(conversation.id)
         return conversation
 
+    def _absorb(self, home: Conversation, others: list[Conversation]) -> None:
+        ids = select(messages.c.federation_id).where(messages.c.thread_id == home.id)
+        taken = set(self._tx.execute(ids).scalars())
+        for other in others:
+            self._absorbed.append(Seat(other, self._ledger.views[other.id][self._owner.id]))
+            for letter, files in reread(self._tx, self._absorbed[-1]):
+                # Exports of two threads can hold different messages with one id.
+                letter.id = new_uuid(self._tx.now) if letter.id in taken else letter.id
+                taken.add(letter.id)
+                self._add(home, letter, files)
+        theirs = imported_ids.c.thread_id.in_([other.id for other in others])
+        self._tx.execute(imported_ids.update().where(theirs).values(thread_id=home.id))
+
+    def _save(self, homes: dict[str, int]) -> None:
+        owner = {"account_id": self._owner.id}
+        rows = [owner | {"digest": digest, "thread_id": key} for digest, key in homes.items()]
+        self._tx.insert(imported_ids, rows)
+        for conversation in self._changed.values():
+            kind = "thread.updated" if conversation.id in self._opened else "thread.created"
+            self._ledger.tell(self._owner.id, conversation, kind, notify=False)
+        if self._absorbed:
+            drop_seats(self._ledger, self._owner, self._absorbed)
+        else:
+            self._ledger.save()
+
+    def _add(self, conversation: Conversation, letter: Letter, files: Sequence[File]) -> None:
+        message = self._append(conversation, with_heading(letter, conversation.subject), files)
+        self._count(self._file(conversation, letter.filing), conversation, letter, message)
+
     def _append(self, conversation: Conversation, letter: Letter, files: Sequence[File]) -> Message:
         recipients = _list_people(conversation.roster, letter)
-        if not letter.is_reply and letter.sent_at < conversation.summary.last_message_at:
-            conversation.subject = letter.subject  # its replies were read before it
         key = Key.of(letter.sent_at, letter.id, IMPORTED)
         message = Message(key, letter.sent_at, *letter.sender, letter.body, letter.body_html, files)
         message.change = Change(added=recipients)
@@ -145,14 +197,15 @@ class _Keeper:
         view.starred |= filing.starred
         view.muted |= filing.muted
         if filing.labels:
-            named = (self._labels[name.casefold()] for name in filing.labels)
-            view.labels = in_order([*(view.labels or ()), *named])[:MAX_LABELS_ON_A_THREAD]
+            named = (self._labels.get(name.casefold()) for name in filing.labels)
+            labels = in_order([*(view.labels or ()), *filter(None, named)])
+            view.labels = labels[:MAX_LABELS_ON_A_THREAD] or None
         return view
 
     def _count(
         self, view: View, conversation: Conversation, letter: Letter, message: Message
     ) -> None:
-        view.active_at = max(view.active_at, min(letter.sent_at, self._ledger.tx.now))
+        view.active_at = max(view.active_at, min(letter.sent_at, self._tx.now))
         view.size = conversation.summary.size
         view.wrote |= message.author_id is not None
         if letter.filing.unread and (message.author_id is None or letter.exported_from):
