@@ -59,7 +59,7 @@ def _copy(
 ) -> int:
     fingerprint = 0
     for rows in _pages(source, table, count):
-        target.connection.execute(table.insert(), [row._asdict() for row in rows])
+        target.insert(table, [row._asdict() for row in rows])
         fingerprint += _fingerprint(rows)
     return fingerprint
 
