@@ -8,9 +8,10 @@ from typing import Any
 
 import psycopg
 import structlog
-from sqlalchemy import URL, Connection, Engine, bindparam, create_engine, event, func, select
+from sqlalchemy import URL, Connection, Engine, create_engine, event, text
 
 from threadpost.core.backend import JSON_CODEC, Deliver
+from threadpost.core.prepared import Prepared
 from threadpost.core.wakeups import EVERYONE, pack
 
 log = structlog.get_logger()
@@ -19,7 +20,7 @@ APPLICATION = "threadpost"
 """Starts the `application_name` of our connections. The rest tells the processes apart."""
 
 _CHANNEL = "threadpost"
-_NOTIFY = select(func.pg_notify(_CHANNEL, bindparam("message")))
+_NOTIFY = Prepared(text(f"SELECT pg_notify('{_CHANNEL}', :message)"))
 _RECONNECT_SECONDS = 1
 # A server that vanishes without a word is noticed in half a minute, not in two hours.
 _PATIENCE = {
@@ -64,7 +65,7 @@ class Postgres:
         with self.engine.begin() as connection:
             yield connection
             if topics:
-                connection.execute(_NOTIFY, {"message": f"{self._own_name} {pack(topics)}"})
+                _NOTIFY.run(connection, [{"message": f"{self._own_name} {pack(topics)}"}])
 
     @asynccontextmanager
     async def listening(self, deliver: Deliver) -> AsyncIterator[None]:

@@ -89,10 +89,12 @@ class Conversation:
         return FACES[self.kind]
 
     def row(self) -> dict[str, Any]:
+        return self.state() | {"federation_id": self.federation_id, "kind": self.kind}
+
+    def state(self) -> dict[str, Any]:
+        """Its id, and the columns that change."""
         return {
             "id": self.id,
-            "federation_id": self.federation_id,
-            "kind": self.kind,
             "subject": self.subject,
             "roster": ROSTER.dump_json(self.roster, exclude_defaults=True).decode(),
             "summary": SUMMARY.dump_json(self.summary).decode(),

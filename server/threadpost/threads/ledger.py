@@ -102,13 +102,15 @@ class Ledger:
 
     def save(self) -> None:
         """Call it once, last."""
-        self._save_threads()
-        self.tx.insert(messages, self.new_messages)
-        self.dispatch.save()
-        self._queue_for_search()
-        mark_unheld(self.tx, self.unheld, self.tx.now + INVITATION_GRACE)
-        record(self.tx, self._news)
-        self._save_views()
+        with self.tx.together():
+            self._save_threads()
+            self.tx.insert(messages, self.new_messages)
+            self.dispatch.save()
+            self._queue_for_search()
+            mark_unheld(self.tx, self.unheld, self.tx.now + INVITATION_GRACE)
+            added, removed = self._save_views()
+            record(self.tx, self._news)
+            adjust_counts(self.tx, added, removed)
 
     def _load_views(self, thread_ids: list[int]) -> dict[int, dict[int, View]]:
         found = find_views(self.tx, thread_ids)
@@ -117,9 +119,9 @@ class Ledger:
         return found
 
     def _save_threads(self) -> None:
-        rows = [conversation.row() for conversation in self._changed.values()]
-        self.tx.insert(threads, [row for row in rows if row["id"] not in self._stored_threads])
-        self.tx.update(threads, [row for row in rows if row["id"] in self._stored_threads])
+        changed, stored = self._changed.values(), self._stored_threads
+        self.tx.insert(threads, [one.row() for one in changed if one.id not in stored])
+        self.tx.update(threads, [one.state() for one in changed if one.id in stored])
 
     def _queue_for_search(self) -> None:
         work = [(row["thread_id"], row["id"]) for row in self.new_messages if not row["notice"]]
@@ -129,7 +131,8 @@ class Ledger:
         if rows:
             self.tx.wake(SEARCH_TOPIC)
 
-    def _save_views(self) -> None:
+    def _save_views(self) -> tuple[list[View], list[View]]:
+        """Gives those that it added and removed. A changed view is among both."""
         before = self._stored_views
         after = {
             (view.thread_id, view.account_id): view
@@ -143,7 +146,7 @@ class Ledger:
         self.tx.update(views, [view.row() for view in changed])
         self.tx.execute_each(_DELETE_VIEW, [_key_of(view) for view in gone])
         replaced = [before[view.thread_id, view.account_id] for view in changed]
-        adjust_counts(self.tx, [*new, *changed], [*replaced, *gone])
+        return [*new, *changed], [*replaced, *gone]
 
 
 def _key_of(view: View) -> dict[str, Any]:

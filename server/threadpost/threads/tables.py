@@ -73,7 +73,7 @@ views = Table(
     Column("visible_through", Integer),
     Column("last_seen", Text),
     Column("in_sent", Boolean, nullable=False),
-    Index("views_folder_idx", "account_id", "folder", "active_at", "thread_id"),
+    Index("views_folder_idx", "account_id", "folder", "active_at", "thread_id", "unread"),
     Index(
         "views_sent_idx",
         *("account_id", "active_at", "thread_id"),

@@ -8,35 +8,30 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from sqlalchemy import (
+    Column,
     ColumnElement,
+    MetaData,
     Select,
+    Table,
     Text,
     and_,
     cast,
-    column,
     func,
     literal_column,
     not_,
     or_,
-    table,
     text,
 )
 from sqlalchemy.types import UserDefinedType
 
-from threadpost.core.schema import RowId, among
+from threadpost.core.schema import among, row_id
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
 from threadpost.mailbox.search.tables import FIELDS, entries
 
-_words = table("search_words", column("id", RowId), column("lexemes"), column("text", Text))
+_words = Table("search_words", MetaData(), row_id(), Column("lexemes"), Column("text", Text))
 
 _LOCK = text("SELECT pg_advisory_xact_lock(hashtext('threadpost search'))")
-_ADD = text("""
-    INSERT INTO search_words (id, lexemes, text)
-    SELECT id, CAST(lexemes AS tsvector), text
-    FROM unnest(CAST(:ids AS bigint[]), CAST(:lexemes AS text[]), CAST(:texts AS text[]))
-        AS given (id, lexemes, text)
-""")
 _REMOVE = _words.delete().where(among(_words.c.id, "ids"))
 
 _UNLISTED = "§unlisted"
@@ -62,10 +57,7 @@ class Tsvector:
         tx.execute(_LOCK)
 
     def add(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None:
-        if documents:
-            lexemes, texts = zip(*map(_list_words, documents), strict=True)
-            ids = [document["id"] for document in documents]
-            tx.execute(_ADD, ids=ids, lexemes=list(lexemes), texts=list(texts))
+        tx.insert(_words, [_row_of(document) for document in documents])
 
     def remove(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None:
         if documents:
@@ -90,14 +82,15 @@ class Tsvector:
         return and_(is_candidate, *map(_decide, parts))
 
 
-def _list_words(document: Mapping[str, Any]) -> tuple[str, str]:
-    """Its lexemes, and its text: a line for each field, with one space around each word."""
+def _row_of(document: Mapping[str, Any]) -> dict[str, Any]:
+    """Its text has a line for each field, with one space around each word."""
     fields = [document[name].split() for name in (*FIELDS, "body")]
     distinct = set().union(*fields)
     lexemes = " ".join(distinct)
     if len(lexemes) > _LONGEST_VECTOR or max(map(len, distinct), default=0) > _LONGEST_LEXEME:
         lexemes = f"{document['marks']} {_UNLISTED}"
-    return lexemes, "\n".join(f" {' '.join(words)} " for words in fields)
+    lines = "\n".join(f" {' '.join(words)} " for words in fields)
+    return {"id": document["id"], "lexemes": lexemes, "text": lines}
 
 
 def _narrow(query: Query) -> str | None:

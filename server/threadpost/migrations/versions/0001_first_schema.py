@@ -745,7 +745,7 @@ def upgrade() -> None:
     op.create_index(
         "views_folder_idx",
         "views",
-        ["account_id", "folder", "active_at", "thread_id"],
+        ["account_id", "folder", "active_at", "thread_id", "unread"],
         unique=False,
     )
     op.create_index(
