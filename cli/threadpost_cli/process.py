@@ -1,7 +1,9 @@
 """Being a long-running process: signals and the event loop."""
 
 import asyncio
+import ctypes
 import gc
+import platform
 import signal
 import sys
 
@@ -16,14 +18,23 @@ from threadpost_cli.running import Listeners, run_domain
 
 log = structlog.get_logger()
 
+_M_MMAP_THRESHOLD = -3  # from malloc.h
+
 
 def run_process(db: Database, listeners: Listeners | None, *, with_worker: bool) -> None:
     with db.transaction() as tx:
         enrol_key(tx)
     configure_logs(db.settings.log_level)
     sys.setswitchinterval(0.001)  # how long a busy thread can keep the event loop waiting
+    _give_back_large_buffers()
     uvloop.run(_run_until_signalled(db, listeners, with_worker))
     log.info("stopped")
+
+
+def _give_back_large_buffers() -> None:
+    """Until it is given a threshold, glibc keeps freed buffers of up to 32 MiB for each thread."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
 
 
 async def _run_until_signalled(

@@ -30,7 +30,7 @@ from threadpost.threads.tables import messages, threads, unindexed, views
 
 # A batch holds the writer for some tens of milliseconds.
 _MOST_MESSAGES = 300
-_MOST_BYTES = 1 * MIB
+_MOST_BYTES = MIB // 2
 _FORGOTTEN_AT_ONCE = 20
 
 _WAITING = Prepared(
