@@ -4,6 +4,7 @@ from threadpost.accounts.people import Person
 from threadpost.chat.direct import is_direct
 from threadpost.chat.failures import forget_failures
 from threadpost.chat.folders import CHATS
+from threadpost.chat.tables import chat_marks
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.delete import drop_seats
@@ -18,3 +19,5 @@ def erase_chat(tx: Transaction, person: Person, chat_id: str) -> None:
         raise Problem(409, "still_a_member", "Leave the group before erasing it.")
     forget_failures(tx, seat.view)
     drop_seats(ledger, person, [seat])
+    if not ledger.views[seat.conversation.id]:
+        tx.execute(chat_marks.delete().where(chat_marks.c.thread_id == seat.conversation.id))

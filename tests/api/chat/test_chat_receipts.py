@@ -15,6 +15,7 @@ from tests.support.chats import (
 )
 from tests.support.machine import eventually
 from tests.support.peer import ACCEPTED, verdict
+from threadpost.chat.tables import chat_marks
 
 PAT = "pat@peer.test"
 
@@ -95,3 +96,17 @@ def test_a_peers_receipt_counts_only_from_a_member_and_never_moves_back(network,
 
     assert [peer.post(a, tell(one)).status_code for one in (second, first)] == [202, 202]
     assert receipts(alice, chat) == [(1, 1, 1), (1, 1, 1)]
+
+
+def test_who_read_a_chat_is_forgotten_with_its_last_copy(a, alice, ann):
+    chat = start(alice, ann)
+    say(alice, chat)
+    read(ann, chat)
+
+    ann.call("DELETE", f"/chats/{chat}", params={"erase": True})
+    with a.db.snapshot() as tx:
+        assert [mark.reader for mark in tx.all(chat_marks.select())] == [ann.address]
+
+    alice.call("DELETE", f"/chats/{chat}", params={"erase": True})
+    with a.db.snapshot() as tx:
+        assert tx.all(chat_marks.select()) == []
