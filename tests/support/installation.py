@@ -80,6 +80,7 @@ class Process:
         with log_file.open("w") as log:
             command = [*THREADPOST, *map(str, arguments)]
             self._popen = subprocess.Popen(command, env=environment, stdout=log, stderr=log)
+        self.pid = self._popen.pid
 
     def lines(self, event=None):
         """Its log so far. A line that is not JSON fails the test."""
@@ -97,7 +98,7 @@ class Process:
 
     def limit_files_to(self, size):
         """Every write past that offset fails, as on a full disk. Its log is such a file too."""
-        resource.prlimit(self._popen.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
+        resource.prlimit(self.pid, resource.RLIMIT_FSIZE, (size, resource.RLIM_INFINITY))
 
     def terminate(self):
         self._popen.send_signal(signal.SIGTERM)
