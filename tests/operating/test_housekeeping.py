@@ -9,7 +9,7 @@ from threadpost_worker.housekeeping import _LIFETIMES
 
 LASTING = {
     "one for each account, or a few": "accounts addresses feeds folder_counts second_factors "
-    "notifications mailboxes calendar_feeds",
+    "notifications mailboxes calendar_feeds own_claims",
     "mail, until people delete it": "threads messages views deliveries files blobs imported_ids "
     "search_entries shelves",
     "chats, with a mark for each reader": "direct_chats chat_marks chat_failures",
