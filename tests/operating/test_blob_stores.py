@@ -1,5 +1,6 @@
 """One suite on both stores, so that they cannot drift apart."""
 
+import hashlib
 import io
 
 import pytest
@@ -88,6 +89,35 @@ def test_a_missing_bucket_is_named_and_is_not_taken_for_a_missing_file(s3_endpoi
     with pytest.raises(OSError, match=r"bucket typo failed.*NoSuchBucket.*blob_url") as failure:
         read(store_at(f"s3://typo?endpoint={s3_endpoint}", tmp_path), "abc")
     assert not isinstance(failure.value, FileNotFoundError)
+
+
+def test_keys_that_were_not_to_be_had_at_the_start_are_looked_for_again(
+    s3_url, tmp_path, monkeypatch
+):
+    with monkeypatch.context() as without_keys:
+        without_keys.delenv("AWS_ACCESS_KEY_ID")
+        without_keys.setenv("AWS_SHARED_CREDENTIALS_FILE", str(tmp_path / "none"))
+        store = store_at(s3_url, tmp_path)
+    with pytest.raises(OSError, match="locate credentials"):
+        store.put("abc", io.BytesIO(b"a"))
+    store.put("abc", io.BytesIO(b"a"))
+    assert read(store, "abc") == b"a"
+
+
+def test_over_tls_a_file_goes_as_it_is_under_a_signed_hash(tmp_path):
+    """Not in the chunks with a trailer that boto3 prefers, which not every S3 server reads."""
+    store, sent = store_at(f"s3://mail?endpoint=https://127.0.0.1:{free_port()}", tmp_path), []
+
+    def intercept(request, **_):
+        sent.append((dict(request.headers), request.body.read()))
+        raise InterruptedError
+
+    store._s3.meta.events.register("before-send", intercept)
+    with pytest.raises(InterruptedError):
+        store.put("abc", io.BytesIO(b"plan"))
+    [(headers, body)] = sent
+    assert body == b"plan"
+    assert headers["X-Amz-Content-SHA256"].decode() == hashlib.sha256(body).hexdigest()
 
 
 def test_without_its_bucket_a_domain_refuses_files_and_still_carries_text(network):

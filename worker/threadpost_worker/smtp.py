@@ -1,18 +1,22 @@
 """Ordinary email by SMTP, through the operator's mail server."""
 
+import re
 import ssl
+from email.headerregistry import Address
 from email.message import EmailMessage
-from email.utils import formatdate, make_msgid, parseaddr
+from email.utils import formatdate, make_msgid
 
 import aiosmtplib
 
 from threadpost.accounts.templates import Email
+from threadpost.core.addresses import domain_of, typed_address
 from threadpost.core.mail_url import read_smtp_url
 from threadpost.core.settings import Settings
 from threadpost.outbox.outcomes import DONE, Outcome, Verdict
 
 _TIMEOUT_SECONDS = 30
-_SIGN_IN_FIRST = 530
+_SECONDS_TO_TAKE_AN_EMAIL = 600  # RFC 5321, 4.5.3.2.6: whoever gives up sooner sends it twice
+_NO_SUCH_RECIPIENT = re.compile(r"501 (?!5\.)|5\d\d 5\.(1\.([1236]|10)|2\.1)\b")  # RFC 3463
 
 
 class Smtp:
@@ -49,20 +53,24 @@ class Smtp:
 
     async def _hand_over(self, smtp: aiosmtplib.SMTP, email: Email) -> Outcome:
         """Deals with the refusals that concern this email alone."""
-        sender = parseaddr(email.sender)[1]
         try:
-            await smtp.send_message(self._compose(email), sender=sender, recipients=[email.to])
+            await smtp.send_message(
+                self._compose(email), recipients=[email.to], timeout=_SECONDS_TO_TAKE_AN_EMAIL
+            )
         except aiosmtplib.SMTPRecipientsRefused as error:
             return _judge(error.recipients[0])
         except aiosmtplib.SMTPDataError as error:
             return _judge(error)
         except aiosmtplib.SMTPNotSupported as error:
+            if email.to.isascii():
+                return Outcome(Verdict.LANE_DOWN, "mail_server_refused", f"mail_from: {error}")
             return Outcome(Verdict.FAILED, "email_refused", str(error))
         return DONE
 
     def _compose(self, email: Email) -> EmailMessage:
         message = EmailMessage()
-        message["From"], message["To"], message["Subject"] = email.sender, email.to, email.subject
+        message["From"] = _read_sender(email.sender)
+        message["To"], message["Subject"] = email.to, email.subject
         message["Date"] = formatdate(usegmt=True)
         message["Message-ID"] = make_msgid(domain=self._domain)
         message["Auto-Submitted"] = "auto-generated"  # RFC 3834: no out-of-office replies
@@ -71,8 +79,15 @@ class Smtp:
         return message
 
 
+def _read_sender(typed: str) -> Address:
+    """The name may hold a comma without quotes, and the DNS name may be in Unicode."""
+    name, _, address = typed.rpartition("<")
+    local_part = address.strip().removeprefix("mailto:").rpartition("@")[0]
+    return Address(name.strip(' "'), local_part, domain_of(typed_address(typed)))
+
+
 def _judge(refusal: aiosmtplib.SMTPResponseException) -> Outcome:
-    """A refusal on grounds of policy (5.7.x) is usually our set-up's fault, and can be mended."""
-    is_policy = refusal.code == _SIGN_IN_FIRST or refusal.message.startswith("5.7.")
-    verdict = Verdict.FAILED if refusal.code >= 500 and not is_policy else Verdict.RETRY
+    """Servers also answer 5xx to a fault in our set-up, or a spent quota, and those get mended."""
+    is_final = _NO_SUCH_RECIPIENT.match(f"{refusal.code} {refusal.message}")
+    verdict = Verdict.FAILED if is_final else Verdict.RETRY
     return Outcome(verdict, "email_refused", refusal.message, refusal.code)

@@ -30,6 +30,7 @@ class Sns:
             status = error.response["ResponseMetadata"]["HTTPStatusCode"]
             return Outcome(Verdict.LANE_DOWN, "mail_server_refused", str(error), status)
         except BotoCoreError as error:
+            vars(self).pop("_client", None)  # one that found no keys would never look again
             return Outcome(Verdict.LANE_DOWN, "mail_server_unreachable", str(error))
         return DONE
 

@@ -1,8 +1,10 @@
+import asyncio
 import ssl
 import subprocess
 import sys
 from contextlib import closing
 
+import aiosmtplib
 import pytest
 import trustme
 from aiosmtpd.smtp import AuthResult
@@ -13,9 +15,12 @@ from tests.support.machine import eventually, free_port
 from tests.support.stranger import post
 from threadpost.accounts.emails import send_email
 from threadpost.accounts.links import new_link, withdraw_links
-from threadpost.accounts.templates import BUILT_IN
+from threadpost.accounts.templates import BUILT_IN, Email
 from threadpost.core.clock import HOUR
 from threadpost.core.database import Database
+from threadpost.core.settings import Settings
+from threadpost.outbox.outcomes import Verdict
+from threadpost_worker.smtp import Smtp
 
 DAVE = "dave@real.test"
 # Not "127.0.0.1" as `mail_url` knows it, so STARTTLS is required, yet the resolver needs no DNS.
@@ -89,11 +94,49 @@ def test_an_email_whose_link_was_withdrawn_is_not_sent(network, mailing, inbox):
     assert inbox.emails == []
 
 
-@pytest.mark.parametrize("refusal", ["451 4.3.0 Later", "554 5.7.1 Relaying denied"])
-def test_a_refusal_that_may_pass_is_retried(mailing, inbox, refusal):
-    inbox.refusal = refusal
+def hand_over(inbox, folder, sender="no-reply@m.test", to=DAVE):
+    smtp = Smtp(Settings(domain="m.test", data_dir=folder, mail_url=inbox.url))
+    return asyncio.run(smtp.send(Email(sender, to, "Hello", "Hello", "<p>Hello</p>")))
+
+
+def test_only_a_refusal_that_blames_the_recipient_is_final(inbox, tmp_path):
+    verdicts = {
+        "550 5.1.1 No such user": Verdict.FAILED,
+        "556 5.1.10 Null MX": Verdict.FAILED,
+        "501 Bad address": Verdict.FAILED,
+        "550 relay not permitted": Verdict.RETRY,
+        "554 5.7.1 Relaying denied": Verdict.RETRY,
+        "550 5.1.0 Sender address rejected": Verdict.RETRY,
+        "550 5.4.5 Daily sending limit exceeded": Verdict.RETRY,
+    }
+    for inbox.refusal, verdict in verdicts.items():
+        assert hand_over(inbox, tmp_path).verdict is verdict, inbox.refusal
+
+
+def test_a_sender_is_written_as_smtp_needs_it(inbox, tmp_path, monkeypatch):
+    envelopes = []
+
+    async def take(_server, _session, envelope):
+        envelopes.append(envelope)
+        return "250 OK"
+
+    monkeypatch.setattr(inbox, "handle_DATA", take)
+    hand_over(inbox, tmp_path, "Acme, Inc. <No-Reply@bücher.test>")
+    [envelope] = envelopes
+    assert (envelope.mail_from, envelope.smtp_utf8) == ("No-Reply@xn--bcher-kva.test", False)
+    assert b'From: "Acme, Inc." <No-Reply@xn--bcher-kva.test>' in envelope.content
+
+
+def test_without_smtputf8_only_a_recipients_address_fails_an_email(inbox, tmp_path, monkeypatch):
+    monkeypatch.setattr(aiosmtplib.SMTP, "supports_extension", lambda *_: False)
+    assert hand_over(inbox, tmp_path, to="dävé@real.test").verdict is Verdict.FAILED
+    assert hand_over(inbox, tmp_path, sender="büro@m.test").verdict is Verdict.LANE_DOWN
+
+
+def test_a_refusal_that_may_pass_is_retried(mailing, inbox):
+    inbox.refusal = "451 4.3.0 Later"
     queue(mailing)
-    assert delayed(mailing)["attempts"][0]["status"] == int(refusal[:3])
+    assert delayed(mailing)["attempts"][0]["status"] == 451
     inbox.refusal = None
     retry(mailing)
     assert inbox.nth(DAVE)
@@ -162,13 +205,16 @@ def test_sns_is_retried_until_it_takes_the_email(network, monkeypatch, request):
     monkeypatch.setenv("AWS_ENDPOINT_URL", sink.url)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
     domain = network.add("m.test", mail_url="sns://arn:aws:sns:us-east-1:000000000000:mail")
-    queue(domain)
-    assert delayed(domain)["error"] == "mail_server_unreachable"
+    with monkeypatch.context() as without_keys:
+        without_keys.delenv("AWS_ACCESS_KEY_ID")
+        without_keys.setenv("AWS_SHARED_CREDENTIALS_FILE", str(domain.data_dir / "none"))
+        queue(domain)
+        assert "locate credentials" in delayed(domain)["attempts"][0]["detail"]
     ports = [f"--port={port}", f"--smtp-port={free_port()}"]
     process = subprocess.Popen([sys.executable, "-m", "deploy.mail_sink", *ports])
     request.addfinalizer(process.wait)
     request.addfinalizer(process.terminate)
-    network.drain()
+    eventually(lambda: not domain.admin.get("/queue").json()["items"])
     [email] = sink.messages()
     assert (email.via, email.sender, email.to) == ("sns", "no-reply@m.test", [DAVE])
     assert token_in(email.text, "test") == token_in(email.html, "test")
