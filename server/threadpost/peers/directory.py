@@ -40,6 +40,8 @@ class Directory:
         self.client = client
         self._next_fetch: dict[str, asyncio.Task[Peer]] = {}
         self._turn_over: dict[str, asyncio.Event] = {}
+        self._strangers: set[str] = set()
+        """Those being fetched. Our own fetches are not counted, or dead peers would fill it."""
 
     async def describe(self, domain: str) -> Peer:
         """From memory while that is fresh. Also raises NotAllowed."""
@@ -66,8 +68,9 @@ class Directory:
 
     async def meet(self, domain: str) -> Peer:
         """`refresh` for a name that a stranger claims, so that strangers cannot flood others."""
-        if len(self._turn_over) + len(self._next_fetch) >= _MOST_FETCHES_FOR_STRANGERS:
+        if domain not in self._strangers and len(self._strangers) >= _MOST_FETCHES_FOR_STRANGERS:
             raise Unreachable("too many descriptors are being fetched")
+        self._strangers.add(domain)
         return await self.refresh(domain)
 
     async def _fetch_in_turn(self, domain: str) -> Peer:
@@ -84,6 +87,8 @@ class Directory:
 
     def _end_turn(self, domain: str) -> None:
         self._turn_over.pop(domain).set()
+        if domain not in self._next_fetch:
+            self._strangers.discard(domain)
 
     async def _fetch(self, domain: str) -> Peer:
         try:
