@@ -1,5 +1,10 @@
 import socket
 
+from tests.support.machine import eventually
+from tests.support.peer import ACCEPTED
+
+PAT = "pat@peer.test"
+
 
 def test_peers_that_never_show_a_descriptor_shut_out_no_newcomer(network, a, alice, peer):
     with socket.create_server(("127.0.0.1", 0), backlog=128) as silent:
@@ -10,3 +15,39 @@ def test_peers_that_never_show_a_descriptor_shut_out_no_newcomer(network, a, ali
         assert peer.post(a, peer.envelope(alice)).status_code == 202
         for connection in held:
             connection.close()
+
+
+def refuse_poison(document):
+    if "poison" in str(document):
+        return 502, {}
+    results = [{"status": 202, "body": {}} for _ in document.get("envelopes", [])]
+    return (200, {"results": results}) if results else ACCEPTED
+
+
+def attempts(domain):
+    return [len(job["attempts"]) for job in domain.admin.get("/queue").json()["items"]]
+
+
+def test_an_envelope_that_always_gets_502_stops_pausing_its_lane(network, a, alice, peer):
+    peer.descriptor["extensions"], peer.answer = ["batch"], refuse_poison
+    a.restart(worker=False)
+    for body in ["first", "poison", "second", "third"]:
+        alice.write(PAT, body=body)
+    a.restart()
+
+    eventually(lambda: attempts(a) == [2])
+    assert a.admin.get("/peers").json()["items"][0]["paused_until"] is None
+    assert peer.bodies() == ["first", "poison", "second", "third"]
+
+
+def test_a_peer_that_turns_away_everything_again_is_paused_again(network, a, alice, peer):
+    answers = iter([(503, {}), ACCEPTED])
+    peer.descriptor["extensions"], peer.answer = ["batch"], lambda _: next(answers, (503, {}))
+    a.restart(worker=False)
+    for _ in range(40):
+        alice.write(PAT)
+    a.restart()
+
+    eventually(lambda: attempts(a) == [2] * 39)
+    assert a.admin.get("/peers").json()["items"][0]["paused_until"] is not None
+    assert len(peer.received) < 20  # a few suspects, and those that were under way

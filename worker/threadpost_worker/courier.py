@@ -23,10 +23,11 @@ class Courier:
         self._store = store
         self._client = client
         self._directory = directory
+        self._taking: set[str] = set()
 
     async def carry(self, domain: str, parcels: Sequence[Parcel]) -> list[Report]:
         """One report for each parcel."""
-        trip = Trip(self._client, domain)
+        trip = Trip(self._client, domain, is_taking=domain in self._taking)
         try:
             peer = await self._directory.describe(domain)
             if not peer.written_to:
@@ -34,7 +35,11 @@ class Courier:
             sealed = [Sealed(one, encode(self._store, one)) for one in parcels]
             await self._deliver(trip, peer.descriptor, sealed)
         except (NotAllowed, NotFederated, Unreachable) as error:
-            trip.stop = judge_silence(error)
+            trip.stop, trip.is_taking = judge_silence(error), False
+        if trip.is_taking:
+            self._taking.add(domain)
+        else:
+            self._taking.discard(domain)
         return [Report(one.job, trip.outcome_of(one)) for one in parcels]
 
     async def _deliver(self, trip: Trip, descriptor: Descriptor, sealed: list[Sealed]) -> None:

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import NamedTuple
 
 import structlog
@@ -16,6 +17,7 @@ from threadpost.protocol.signature import Piece
 log = structlog.get_logger()
 
 _THREADS_AT_ONCE = 8
+_MOST_SUSPECTS = 3
 _BATCH_START, _BATCH_END = b'{"envelopes":[', b"]}"
 
 
@@ -33,18 +35,27 @@ class Sealed(NamedTuple):
 
 
 class Trip:
-    """The requests of one turn. Once the peer is down or says to slow down, no more are made."""
+    """The requests of one turn. Once the peer is down or says to slow down, no more are made.
 
-    def __init__(self, client: PeerClient, domain: str) -> None:
+    A 502, 503 or 504 says that the peer is down, but one envelope can also cause it, every time.
+    So one that failed before, and fails again while the peer takes others, backs off alone.
+    """
+
+    def __init__(self, client: PeerClient, domain: str, *, is_taking: bool) -> None:
         self._client = client
         self._domain = domain
         self._outcomes: dict[int, Outcome] = {}
+        self._suspects_left = _MOST_SUSPECTS
         self.stop: Outcome | None = None
+        self.is_taking = is_taking
+        """Whether the peer has accepted something since it last stopped us."""
 
     def note(self, parcel: Parcel, outcome: Outcome) -> None:
         self._outcomes[parcel.job.id] = outcome
         if outcome.stops_lane:
             self.stop = outcome
+        if outcome.stops_lane or outcome.verdict is Verdict.DONE:
+            self.is_taking = self.stop is None
 
     def outcome_of(self, parcel: Parcel) -> Outcome:
         outcome = self._outcomes.get(parcel.job.id) or self.stop
@@ -71,7 +82,8 @@ class Trip:
         outcomes = _read_results(reply.json()) if reply.status == 200 else []
         if len(outcomes) != len(batch):
             whole = judge_reply(reply)
-            if not (whole.stops_lane or whole.error == "stale_request"):
+            is_about_all = whole.stops_lane or whole.error == "stale_request"
+            if not is_about_all or any(self._is_suspect(one, whole) for one in batch):
                 return False
             outcomes = [whole] * len(batch)
         for one, outcome in zip(batch, outcomes, strict=True):
@@ -100,7 +112,15 @@ class Trip:
         except OSError as error:
             log.error("file_unreadable", job=one.parcel.job.id, reason=str(error))
             return Outcome(Verdict.RETRY, "file_unreadable")
-        return judge_reply(reply)
+        outcome = judge_reply(reply)
+        if self._is_suspect(one, outcome):
+            self._suspects_left -= 1
+            return replace(outcome, verdict=Verdict.RETRY)
+        return outcome
+
+    def _is_suspect(self, one: Sealed, answer: Outcome) -> bool:
+        fails_again = answer.verdict is Verdict.LANE_DOWN and one.parcel.job.failures > 0
+        return fails_again and self.is_taking and self._suspects_left > 0
 
 
 def _batches(sealed: list[Sealed], max_bytes: int) -> Iterator[list[Sealed]]:

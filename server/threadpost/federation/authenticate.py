@@ -44,12 +44,7 @@ class SignedRequest:
     peer: Peer
     nonce: str
     """Not yet checked: that is for the transaction that acts on the request."""
-    content: memoryview
-
-    @property
-    def body(self) -> bytes:
-        """A copy, for requests that are always small."""
-        return bytes(self.content)
+    body: memoryview
 
 
 async def in_proportion(size: int, work: Callable[..., Result], *args: Any) -> Result:

@@ -120,7 +120,7 @@ async def _read_signed(db: Database, request: Request, model: type[Asked]) -> tu
         return signed.peer.domain, _read(model, signed.body)
 
 
-def _read(model: type[Asked], body: bytes) -> Asked:
+def _read(model: type[Asked], body: bytes | memoryview) -> Asked:
     asked = read_model(model, read_json(body))
     if asked.version not in VERSIONS:
         raise refusal("unsupported_version", f"version: must be one of {', '.join(VERSIONS)}")

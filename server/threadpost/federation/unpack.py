@@ -39,8 +39,7 @@ async def unpack(
     db: Database, store: BlobStore, request: SignedRequest, *, is_batch: bool
 ) -> list[Unpacked | Problem]:
     """One item for each envelope. Raises a refusal when the body as a whole is at fault."""
-    size = len(request.content)
-    checked = await in_proportion(size, _check_all, db.settings, request, is_batch)
+    checked = await in_proportion(len(request.body), _check_all, db.settings, request, is_batch)
     return [
         one if isinstance(one, Problem) else await _make_ready(db, store, request.peer, one)
         for one in checked
@@ -62,7 +61,7 @@ async def with_resolved(
 def _check_all(
     settings: Settings, request: SignedRequest, is_batch: bool
 ) -> list[_Checked | Problem]:
-    document = read_json(request.content)
+    document = read_json(request.body)
     checked: list[_Checked | Problem] = []
     for one in _envelopes_of_batch(document) if is_batch else [document]:
         try:
