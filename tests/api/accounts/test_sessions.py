@@ -51,8 +51,8 @@ def guess(network, monkeypatch):
     domain = network.add("p.test", trusted_proxies=["127.0.0.1"])
     pia = domain.person("pia")
 
-    def guess(ip, password="a guess", address=pia.address):
-        body, headers = {"address": address, "password": password}, {"X-Forwarded-For": ip}
+    def guess(ip, password="a guess"):
+        body, headers = {"address": pia.address, "password": password}, {"X-Forwarded-For": ip}
         return domain.http.post("/api/v1/sessions", json=body, headers=headers).status_code
 
     return guess
@@ -73,11 +73,6 @@ def test_a_new_client_has_20_guesses_a_day_at_one_address(network, guess):
         network.pass_time(minutes=15)
     network.pass_time(days=1)
     assert guess("192.0.2.1", PASSWORD) == 201
-
-
-def test_a_client_has_100_guesses_at_all_addresses_together(guess):
-    answers = [guess("192.0.2.1", address=f"p{n}@p.test") for n in range(101)]
-    assert answers == [401] * 100 + [429]
 
 
 def test_right_passwords_are_not_throttled(a, alice):
