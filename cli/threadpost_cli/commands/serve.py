@@ -42,6 +42,6 @@ def worker(data_dir: DataDir = None) -> None:
 
 
 def _leave_out_extras() -> None:
-    """structlog and httpx load these wherever they can: megabytes, for a terminal that we lack."""
-    for name in ("rich", "httpx._main"):
+    """structlog, httpx and FastAPI load these wherever they can: megabytes that we never use."""
+    for name in ("rich", "httpx._main", "pydantic.v1"):
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]

@@ -6,6 +6,7 @@ only on the paths that every message takes, and only their statements are wrappe
 
 from collections import namedtuple
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import ClauseElement, Connection, Dialect
@@ -53,6 +54,7 @@ class _Plan:
             for name, bind in zip(self._names, binds, strict=True)
             if name not in names and not bind.required
         }
+        self._pick = _picker(self._names)
         self._writers = _places(_writer(bind.type, dialect) for bind in binds)
         columns = getattr(statement, "selected_columns", {})
         self._readers = _places(_reader(column.type, dialect) for column in columns)
@@ -60,13 +62,15 @@ class _Plan:
 
     def bind(self, values: Values) -> Sequence[Any] | Values:
         given = {**self._constants, **values} if self._constants else values
-        bound = _converted([given[name] for name in self._names], self._writers)
+        bound = _converted(self._pick(given), self._writers)
         return bound if self._is_positional else dict(zip(self._names, bound, strict=True))
 
     def read(self, rows: list[Any]) -> list[Any]:
-        if self._readers:
-            rows = [_converted(list(row), self._readers) for row in rows]
-        return [tuple.__new__(self._row, row) for row in rows]
+        return [tuple.__new__(self._row, _converted(row, self._readers)) for row in rows]
+
+
+def _picker(names: Sequence[str]) -> Callable[[Values], Sequence[Any]]:
+    return itemgetter(*names) if len(names) > 1 else lambda values: [values[one] for one in names]
 
 
 def _row_type(names: list[str]) -> type[tuple[Any, ...]]:
@@ -86,7 +90,10 @@ def _places(converters: Iterable[_Convert | None]) -> list[tuple[int, _Convert]]
     return [(place, convert) for place, convert in enumerate(converters) if convert]
 
 
-def _converted(values: list[Any], converters: list[tuple[int, _Convert]]) -> list[Any]:
+def _converted(given: Sequence[Any], converters: list[tuple[int, _Convert]]) -> Sequence[Any]:
+    if not converters:
+        return given
+    values = list(given)
     for place, convert in converters:
         if values[place] is not None:
             values[place] = convert(values[place])
