@@ -81,3 +81,42 @@ def test_waiting_actions_share_a_commit_and_a_failure_takes_only_its_own(db):
     assert groups == [["one", "bad", "two"], ["one"], ["bad"], ["two"]]
     with db.snapshot() as tx:
         assert counts(tx) == {"one": 1, "two": 1}
+
+
+def use(tx, key, *, wakes=None, fails=False):
+    spend(tx, [Limit(key, 9, DAY, "")])
+    if wakes:
+        tx.wake(wakes)
+    if fails:
+        raise ValueError
+    return tx
+
+
+def test_a_rider_joins_the_transaction_that_wakes_its_topic_and_no_other(db):
+    async def write():
+        async with db.running():
+            with db.riding("bus", lambda tx: use(tx, "gone")) as gone:
+                await db.write(use, "tram", wakes="tram")
+            with db.riding("bus", lambda tx: use(tx, "rider")) as ride:
+                bus = await db.write(use, "bus", wakes="bus")
+            assert gone.cancelled()
+            assert await ride is bus
+
+    asyncio.run(write())
+
+    with db.snapshot() as tx:
+        assert counts(tx) == {"tram": 1, "bus": 1, "rider": 1}
+
+
+def test_a_rider_that_fails_does_not_fail_what_it_joined(db):
+    async def write():
+        async with db.running():
+            with db.riding("bus", lambda tx: use(tx, "rider", fails=True)) as ride:
+                await db.write(use, "bus", wakes="bus")
+            with pytest.raises(ValueError):
+                await ride
+
+    asyncio.run(write())
+
+    with db.snapshot() as tx:
+        assert counts(tx) == {"bus": 1}

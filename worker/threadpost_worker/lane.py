@@ -3,14 +3,15 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from functools import partial
 
 import structlog
 
-from threadpost.core.clock import SECOND
+from threadpost.core.clock import MINUTE, SECOND
 from threadpost.core.database import Database
 from threadpost.outbox import leases
 from threadpost.outbox.intervene import DROPPED_LANE
-from threadpost.outbox.jobs import Job
+from threadpost.outbox.jobs import Job, lane_topic
 from threadpost.outbox.outcomes import DONE, Outcome, Report, Verdict
 from threadpost.peers.parcels import Parcel
 from threadpost.protocol.envelope import MAX_BATCH
@@ -21,7 +22,8 @@ from threadpost_worker.turns import Turn, take_turn
 
 log = structlog.get_logger()
 
-_SHORTEST_WAIT = 10
+_SHORTEST_REST = 10
+_LONGEST_REST = MINUTE
 _SECONDS_AFTER_A_FAULT = 1
 _SECONDS_BETWEEN_BATCHES = 0.04
 _RENEWAL_SECONDS = leases.LEASE / SECOND / 3
@@ -37,24 +39,35 @@ class Lane:
         self._turn = Turn()
 
     async def run(self) -> None:
-        """Returns when the lane is empty."""
+        """Returns when the lane has been empty for a while."""
         reports: list[Report] = []
         while True:
-            self.woken.clear()
             try:
-                self._turn = await self._db.write(
-                    take_turn, self._kinds, self.name, self._turn, reports
-                )
+                turn = await self._next_turn(reports)
             except Exception:
                 log.exception("turn_failed", lane=self.name)
                 reports = await self._recover(reports)
+                self.woken.set()
                 continue
-            reports = await self._attempt(self._turn) if self._turn.lease else []
-            if self._turn.next_chance is not None:
-                until = max(self._turn.next_chance, self._db.clock.now() + _SHORTEST_WAIT)
-                await self._db.clock.wait(self.woken, until)
-            elif not (reports or self.woken.is_set()):
+            if turn is None:
                 return
+            self._turn = turn
+            reports = await self._attempt(turn) if turn.lease else []
+
+    async def _next_turn(self, reports: list[Report]) -> Turn | None:
+        """With nothing to do, it rests. The commit that brings a job may then lease it too."""
+        take = partial(take_turn, kinds=self._kinds, lane=self.name, last=self._turn)
+        if not (reports or self.woken.is_set()):
+            now, chance = self._db.clock.now(), self._turn.next_chance
+            until = now + _LONGEST_REST if chance is None else max(chance, now + _SHORTEST_REST)
+            with self._db.riding(lane_topic(self.name), partial(take, reports=())) as ride:
+                await self._db.clock.wait(self.woken, until)
+            if not ride.cancelled():
+                return await ride
+            if chance is None and not self.woken.is_set():
+                return None
+        self.woken.clear()
+        return await self._db.write(take, reports=reports)
 
     async def let_go(self) -> None:
         """After a stop, so that the next worker need not wait for the lease to lapse."""

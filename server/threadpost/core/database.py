@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -88,6 +88,13 @@ class Database:
         """The same for an action that takes a list: it gets every item that is waiting for it."""
         result: Result = await self._writer.submit(action, item)
         return result
+
+    def riding(
+        self, topic: str, action: Callable[[Transaction], Result]
+    ) -> AbstractContextManager[asyncio.Future[Result]]:
+        """Within the block, a transaction that wakes the topic may run the action as well, which
+        saves a sync to disk. If none did, the answer is cancelled. A topic has one rider."""
+        return self._writer.riding(topic, _OneByOne(action), ((), {}))
 
     async def read(
         self,

@@ -12,9 +12,10 @@ working. So the event loop stands aside while a group's actions run, for a few m
 import asyncio
 import queue
 import threading
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from sqlalchemy.exc import DBAPIError, IntegrityError
@@ -27,6 +28,7 @@ _LARGEST_GROUP = 256
 _STEPS_OF_A_REQUEST = 2  # turns of the event loop, from its socket to its action
 _STAND_ASIDE_SECONDS = 0.01
 _MOST_TRIES = 4
+_MOST_RIDERS = 4  # they delay the answers of the group that they join
 _DEADLOCK = "40P01"
 
 
@@ -60,6 +62,7 @@ class Writer:
         self._on_commit = on_commit
         self._loop = asyncio.get_running_loop()
         self._waiting: list[_Work] = []
+        self._riders: dict[str, _Work] = {}
         self._is_gathering = False
         self._groups: queue.SimpleQueue[_Group | None] = queue.SimpleQueue()
         self._threads = self._idle_threads = threads
@@ -72,6 +75,16 @@ class Writer:
         self._waiting.append(_Work(action, item, answer))
         self._start_gathering()
         return answer
+
+    @contextmanager
+    def riding(self, topic: str, action: ListAction, item: Any) -> Iterator[asyncio.Future[Any]]:
+        """Whoever pops the rider decides its fate: the writer's thread runs it, we cancel it."""
+        rider = self._riders[topic] = _Work(action, item, self._loop.create_future())
+        try:
+            yield rider.answer
+        finally:
+            if self._riders.pop(topic, None):
+                rider.answer.cancel()
 
     async def stop(self) -> None:
         """Finish what is queued, then end the threads."""
@@ -127,6 +140,8 @@ class Writer:
         try:
             with self._begin() as tx:
                 _run_actions(tx, some)
+                if self._threads == 1 and some is group.work:
+                    self._take_riders(tx, group)
                 committing = True
                 group.has_run.put(None)
             group.topics |= tx.topics
@@ -140,6 +155,12 @@ class Writer:
             else:
                 for work in some:
                     work.error = error
+
+    def _take_riders(self, tx: Transaction, group: _Group) -> None:
+        waiting = (self._riders.pop(topic, None) for topic in tx.topics)
+        riders = list(islice(filter(None, waiting), _MOST_RIDERS))
+        group.work += riders
+        _run_actions(tx, riders)
 
     def _answer(self, group: _Group) -> None:
         self._on_commit(group.topics)

@@ -54,8 +54,12 @@ def enqueue(tx: Transaction, new_jobs: Sequence[Job]) -> None:
         wake_lane(tx, job.lane)
 
 
+def lane_topic(lane: str) -> str:
+    return f"{LANES}:{lane}"
+
+
 def wake_lane(tx: Transaction, lane: str) -> None:
-    tx.wake(f"{LANES}:{lane}")
+    tx.wake(lane_topic(lane))
 
 
 def busy_lanes(tx: Transaction) -> list[str]:
