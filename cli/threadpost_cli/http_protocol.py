@@ -7,6 +7,7 @@ from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
 
 from threadpost.core.errors import Problem
 from threadpost.core.problems import problem_response
+from threadpost_cli.crowd import Crowd
 
 MAX_HEAD_BYTES = 64 * 1024
 HEAD_SECONDS = 20
@@ -55,12 +56,20 @@ class HttpProtocol(HttpToolsProtocol):
     _bytes_without_progress = 0
     _fault = _MALFORMED
 
+    def __init__(self, crowd: Crowd, **arguments: Any) -> None:
+        super().__init__(**arguments)
+        self._crowd = crowd
+
     def connection_made(self, transport: Any) -> None:
         super().connection_made(_JoiningTransport(transport))  # type: ignore[arg-type]
         self._start_deadline()
+        if self.client and not self._crowd.enter(self.client[0]):
+            transport.abort()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._end_deadline()
+        if self.client:
+            self._crowd.leave(self.client[0])
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:

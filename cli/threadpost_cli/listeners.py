@@ -5,6 +5,7 @@ import socket
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import uvicorn
@@ -13,6 +14,7 @@ from starlette.types import ASGIApp
 from threadpost.core.errors import SetupError
 from threadpost.core.settings import Settings
 from threadpost_cli.certificate import Certificate
+from threadpost_cli.crowd import Crowd, allow_many_files
 from threadpost_cli.http_protocol import HttpProtocol
 
 _BACKLOG = 2048
@@ -38,6 +40,7 @@ def listen(
 ) -> Listener:
     if (tls_cert is None) != (tls_key is None):
         raise SetupError("Give --tls-cert and --tls-key together.")
+    allow_many_files()
     certificate = Certificate(tls_cert, tls_key) if tls_cert and tls_key else None
     try:
         family = socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -55,7 +58,7 @@ class Server(uvicorn.Server):
             app,
             ssl_context_factory=(lambda *_: certificate.context) if certificate else None,
             interface="asgi3",
-            http=HttpProtocol,
+            http=partial(HttpProtocol, Crowd(settings.trusted_proxies)),  # type: ignore[arg-type]
             lifespan="off",
             ws="none",
             log_config=None,

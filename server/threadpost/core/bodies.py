@@ -10,8 +10,11 @@ from typing import IO
 from fastapi import HTTPException, Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from threadpost.core.json_width import is_too_wide
+
 IN_MEMORY_BYTES = 512 * 1024
 STRANGERS_JSON_BYTES = 64 * 1024
+_MOST_JSON_TOKENS = 100_000
 # A body gets this long, and a second more for each few kilobytes that it has brought.
 _GRACE_SECONDS = 30
 _SLOWEST_BYTES_PER_SECOND = 4096
@@ -79,6 +82,7 @@ class JsonLimit:
 
     def _limited(self, scope: Scope, receive: Receive) -> Receive:
         metered, is_known = _Metered(scope, receive, self._max_bytes), False
+        pieces: list[bytes] = []
 
         async def limited() -> Message:
             nonlocal is_known
@@ -89,6 +93,12 @@ class JsonLimit:
                 is_known = await self._identify(Request(scope))
                 if not is_known:
                     raise HTTPException(401, "A body of this size needs a valid token.")
+            pieces.append(message.get("body", b""))
+            if not message.get("more_body"):
+                is_wide = is_too_wide(b"".join(pieces), _MOST_JSON_TOKENS)
+                pieces.clear()
+                if is_wide:
+                    raise HTTPException(413, "The body holds too many JSON values.")
             return message
 
         return limited

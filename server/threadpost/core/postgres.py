@@ -41,6 +41,7 @@ class Postgres:
         self._url = url.update_query_dict({**_PATIENCE, **url.query, **name})
         self.engine = self._open()
         event.listen(self.engine, "connect", _prefer_indexes)
+        event.listen(self.engine, "connect", _overrule_defaults)
         self._readers = self._open(isolation_level="REPEATABLE READ")
 
     def _open(self, **options: Any) -> Engine:
@@ -103,4 +104,14 @@ class Postgres:
 def _prefer_indexes(connection: psycopg.Connection[Any], _record: object) -> None:
     """Writers find rows by key. A plan made while a table was small would go on scanning it."""
     connection.execute("SET enable_seqscan = off; SET enable_hashjoin = off; SET jit = off")
+    connection.commit()
+
+
+def _overrule_defaults(connection: psycopg.Connection[Any], _record: object) -> None:
+    """An answer promises that its commit is on disk, and a writer reads anew after each lock."""
+    connection.execute("""
+        SET default_transaction_isolation = 'read committed';
+        SELECT set_config('synchronous_commit', 'on', false)
+        WHERE current_setting('synchronous_commit') = 'off'
+    """)
     connection.commit()

@@ -8,7 +8,7 @@ import socket
 import sqlite3
 import threading
 from collections.abc import AsyncIterator, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import asynccontextmanager, closing, contextmanager
 from pathlib import Path
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, text
@@ -68,6 +68,11 @@ class Sqlite:
                     driver.rollback()  # a commit that fails can leave its transaction open
         if topics:
             self._announce(pack(topics).encode())
+
+    def empty_log(self) -> None:
+        """Erased text stays in the log, and in the file, until then. It waits for no reader."""
+        with self._one_writer, self._turn(), closing(sqlite3.connect(self.path, timeout=0)) as own:
+            own.executescript("PRAGMA fullfsync = ON; PRAGMA wal_checkpoint(TRUNCATE)")
 
     @contextmanager
     def _turn(self) -> Iterator[None]:
