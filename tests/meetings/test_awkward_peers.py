@@ -1,10 +1,12 @@
 """Revisions that keep the rules, and yet could spoil a calendar or cost more than their size."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
+from zoneinfo import ZoneInfo
 
+import pytest
 from icalendar import Calendar
 
-from tests.meetings.calendars import answer, call, envelope, revision, rsvp
+from tests.meetings.calendars import WEEKLY, answer, call, envelope, revision, rsvp, starts
 from tests.meetings.test_feed import subscribe
 from tests.meetings.test_receiving import PATH, deliver
 from threadpost.admin.delete_account import delete_step
@@ -20,13 +22,35 @@ def test_text_that_grows_when_it_is_stored_can_still_be_read_and_hidden(a, alice
     alice.call("DELETE", PATH)
 
 
-def test_a_meeting_can_be_read_after_the_rules_of_its_zone_have_changed(a, alice):
-    path = call(alice, all_day=True, start="2040-03-19", end="2040-03-20")
-    with a.db.transaction() as tx:
+def change_the_rules_of_utc(domain, zone):
+    """What was stored stays, while its clocks become those of another zone."""
+    with domain.db.transaction() as tx:
         [row] = tx.all(revisions.select())
-        tx.execute(revisions.update(), document=row.document | {"time_zone": "Europe/Berlin"})
-    assert alice.get(path)["all_day"]
-    assert a.http.get(subscribe(alice)).status_code == 200
+        document, schedule = row.document | {"time_zone": zone}, row.schedule.replace("UTC", zone)
+        tx.execute(revisions.update(), document=document, schedule=schedule)
+
+
+@pytest.mark.parametrize("zone", ["Europe/Berlin", "America/New_York"])
+def test_an_all_day_meeting_keeps_its_days_when_the_rules_of_its_zone_change(a, alice, zone):
+    skipped = [{"occurrence": "2040-03-26", "status": "cancelled"}]
+    days = {"start": "2040-03-19", "end": "2040-03-20", "repeat": WEEKLY, "overrides": skipped}
+    path = call(alice, all_day=True, **days)
+    change_the_rules_of_utc(a, zone)
+    [event] = Calendar.from_ical(a.http.get(subscribe(alice)).content).events
+    assert (event.start, event.end) == (date(2040, 3, 19), date(2040, 3, 20))
+
+    cancelled = alice.call("POST", f"{path}/cancel")
+    moments = cancelled["start"], cancelled["end"], cancelled["overrides"][0]["occurrence"]
+    local = [datetime.fromisoformat(one).astimezone(ZoneInfo(zone)) for one in moments]
+    assert [f"{one:%d %H:%M}" for one in local] == ["19 00:00", "20 00:00", "26 00:00"]
+
+
+def test_a_changed_occurrence_keeps_its_day_when_the_rules_of_its_zone_change(a, alice):
+    skipped = [{"occurrence": "2040-03-26T09:00Z", "status": "cancelled"}]
+    path = call(alice, repeat=WEEKLY | {"count": 3}, overrides=skipped)
+    change_the_rules_of_utc(a, "Europe/London")
+    alice.call("PATCH", path, {"title": "Walk"})
+    assert starts(alice) == ["2040-03-19T09:00", "2040-04-02T08:00"]
 
 
 def test_changed_occurrences_do_not_multiply_the_feed(a, alice, peer):
@@ -76,3 +100,21 @@ def test_an_address_that_becomes_an_alias_brings_no_earlier_revision_or_file(a, 
     alice.call("PATCH", path, {"title": "Later", "attachments": []})
     assert [one["title"] for one in heir.items(f"{path}/revisions")] == ["Later"]
     assert heir.http.get(f"/attachments/{attached['id']}").status_code == 404
+
+
+def test_a_series_of_century_long_occurrences_leaves_room_for_other_meetings(a, alice, peer):
+    century = {"start": "1950-01-01T09:00:00Z", "end": "2050-01-01T09:00:00Z"}
+    meeting = revision(alice, repeat={"frequency": "daily"}, **century)
+    assert peer.post(a, envelope(alice, meeting)).status_code == 202
+    call(alice, title="Dentist")
+    span = {"from": "2040-03-19", "to": "2040-03-21"}
+    page = alice.get("/meetings", **span)
+    assert ([one["title"] for one in page["items"]].count("Dentist"), page["next_cursor"]) == (
+        1,
+        None,
+    )
+    assert [one["start"][:4] for one in page["items"]] == ["1950"] * 7 + ["2040"] * 3
+    second = alice.get(
+        "/meetings", **span, cursor=alice.get("/meetings", **span, limit=4)["next_cursor"]
+    )
+    assert second["items"] == page["items"][4:]

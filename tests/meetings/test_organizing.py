@@ -168,3 +168,31 @@ def test_a_bad_meeting_is_refused_by_its_field_and_nothing_is_stored(alice):
     for fields, code, field in cases:
         assert problem(alice.http.post("/meetings", json=PLAN | fields)) == (422, code, field)
     assert agenda(alice) == []
+
+
+def test_invitations_are_counted_and_paged_until_answered_hidden_or_cancelled(alice, ann):
+    def titles():
+        first = ann.get("/meetings/invitations", limit=2)
+        rest = first["next_cursor"] and ann.get(
+            "/meetings/invitations", cursor=first["next_cursor"]
+        )
+        found = [one["title"] for one in first["items"] + (rest["items"] if rest else [])]
+        assert ann.get("/meetings/counts") == {"invitations": len(found)}
+        return "".join(found)
+
+    def on(day, title, **fields):
+        return call(alice, ann, title=title, start=f"{day}T09:00", end=f"{day}T10:00", **fields)
+
+    on("2020-01-01", "past")
+    on("2020-01-01", "spent", repeat=WEEKLY | {"count": 2})
+    a, c, d = on("2040-01-01", "a"), on("2040-01-03", "c"), on("2040-01-04", "d")
+    b = on("2040-01-02", "b", repeat=WEEKLY)
+    assert (titles(), alice.get("/meetings/counts")) == ("abcd", {"invitations": 0})
+    answer(ann, b, "no")
+    alice.call("PATCH", b, {"description": "Again"})
+    ann.call("DELETE", a)
+    alice.call("POST", f"{c}/cancel")
+    alice.call("DELETE", f"{d}/attendees/{ann.address}")
+    assert titles() == ""
+    alice.call("PATCH", c, {"status": "confirmed"})
+    assert titles() == "c"

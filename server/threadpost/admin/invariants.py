@@ -9,6 +9,8 @@ from threadpost.core.addresses import domain_of
 from threadpost.core.transaction import Transaction
 from threadpost.files.tables import blobs, files
 from threadpost.mailbox.tables import drafts
+from threadpost.meetings.storage import MEETINGS
+from threadpost.meetings.tables import seats
 from threadpost.outbox.tables import jobs
 from threadpost.protocol.delivery_rule import has_newcomer, is_owed
 from threadpost.threads.conversation import CHAT, IMPORTED, MAIL, Conversation
@@ -31,6 +33,9 @@ def _counts_equal_a_recount(tx: Transaction) -> Iterator[str]:
     in_drafts = select(drafts.c.account_id, func.count(), func.sum(drafts.c.size))
     for account_id, total, size in tx.all(in_drafts.group_by(drafts.c.account_id)):
         recount[account_id, DRAFTS] = total, 0, size
+    in_meetings = select(seats.c.account_id, func.sum(seats.c.size)).group_by(seats.c.account_id)
+    for account_id, size in tx.all(in_meetings):
+        recount[account_id, MEETINGS] = 0, 0, size
     kept = {(row[0], row[1]): tuple(row[2:]) for row in tx.all(select(folder_counts))}
     for key in kept.keys() | recount.keys():
         if (count := kept.get(key, (0, 0, 0))) != (right := recount.get(key, (0, 0, 0))):

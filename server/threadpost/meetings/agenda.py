@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any, NamedTuple
 
-from sqlalchemy import bindparam, exists, select, tuple_
+from sqlalchemy import bindparam, false, func, select, true, tuple_
 
 from threadpost.accounts.people import Person
 from threadpost.core.clock import DAY, rfc3339
@@ -21,29 +21,33 @@ from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.meetings import schemas
 from threadpost.meetings.gate import SEEN
-from threadpost.meetings.records import ANSWER, SCHEDULE
+from threadpost.meetings.records import ANSWER, IS_OWN_ANSWER, SCHEDULE
 from threadpost.meetings.tables import answers, meetings, revisions, seats
 from threadpost.protocol.meeting_answers import Answer, Answers
 from threadpost.protocol.meeting_schedule import Occurrence, Schedule
 from threadpost.protocol.meeting_time import EARLIEST, LATEST
 
 Key = tuple[int, int, int]
+Scope = dict[str, int]
 _SMALL_SCHEDULE = 2000
 _SMALL_RANGE_DAYS = 45
 _PAGE = Page[schemas.Occurrence]
 
+_IS_CURRENT = (
+    (seats.c.account_id == bindparam("account_id"))
+    & (seats.c.hidden == false())
+    & (seats.c.ends_at > bindparam("since"))
+)
+_IS_AWAITED = seats.c.awaited == true()
 _SHOWN = (
     select(seats.c.meeting_id, meetings.c.federation_id, seats.c.address, seats.c.cancelled)
     .add_columns(meetings.c.organizer, revisions.c.organizer_name, revisions.c.title)
     .add_columns(revisions.c.schedule)
     .select_from(SEEN)
-    .where(seats.c.account_id == bindparam("account_id"), ~seats.c.hidden)
-    .where(seats.c.ends_at > bindparam("since"))
+    .where(_IS_CURRENT, seats.c.single == bindparam("single"), seats.c.starts_at < bindparam("to"))
 )
-_IN_RANGE = _SHOWN.where(seats.c.single == bindparam("single"), seats.c.starts_at < bindparam("to"))
-_SERIES = Prepared(_IN_RANGE)
-_SINGLES = Prepared(
-    _IN_RANGE.where(
+_PAGED = (
+    _SHOWN.where(
         tuple_(seats.c.starts_at, seats.c.meeting_id)
         > tuple_(
             bindparam("start", type_=seats.c.starts_at.type),
@@ -53,13 +57,14 @@ _SINGLES = Prepared(
     .order_by(seats.c.starts_at, seats.c.meeting_id)
     .limit(bindparam("most"))
 )
-_is_own = (answers.c.meeting_id == seats.c.meeting_id) & (answers.c.attendee == seats.c.address)
-_UNANSWERED = _SHOWN.where(
-    ~seats.c.cancelled, seats.c.address != meetings.c.organizer, ~exists().where(_is_own)
+_SERIES, _AWAITED_SERIES = Prepared(_SHOWN), Prepared(_SHOWN.where(_IS_AWAITED))
+_SINGLES, _AWAITED_SINGLES = Prepared(_PAGED), Prepared(_PAGED.where(_IS_AWAITED))
+_COUNT_AWAITED_SINGLES = Prepared(
+    select(func.count().label("total")).where(_IS_CURRENT, _IS_AWAITED, seats.c.single == true())
 )
 _OWN_ANSWERS = Prepared(
     select(answers.c.meeting_id, *ANSWER)
-    .join_from(seats, answers, _is_own)
+    .join_from(seats, answers, IS_OWN_ANSWER)
     .where(seats.c.account_id == bindparam("account_id"), among(seats.c.meeting_id, "ids"))
 )
 
@@ -76,10 +81,8 @@ def list_agenda(
 ) -> Page[schemas.Occurrence]:
     if to <= since:
         raise invalid("to", "must be later than from")
-    after = _read_key(cursor)
-    scope = {"account_id": person.id, "since": since, "to": to}
-    page = {"start": after[0], "meeting": after[1], "most": limit + 1}
-    singles = map(_single, tx.all(_SINGLES, single=True, **scope, **page))
+    after, scope = _read_key(cursor), {"account_id": person.id, "since": since, "to": to}
+    singles = _singles(tx, _SINGLES, scope, after, limit)
     series = [_entries(row, since, to, after) for row in tx.all(_SERIES, single=False, **scope)]
     return _page(tx, person, list(islice(heapq.merge(singles, *series), limit + 1)), limit)
 
@@ -88,12 +91,35 @@ def list_invitations(
     tx: Transaction, person: Person, limit: int, cursor: str | None
 ) -> Page[schemas.Occurrence]:
     """The next occurrence of each meeting that the person has yet to answer."""
+    after, scope = _read_key(cursor), _from_now_on(tx, person)
+    singles = _singles(tx, _AWAITED_SINGLES, scope, after, limit)
+    series = [entry for entry in _next_of_awaited_series(tx, scope) if entry.key > after]
+    return _page(tx, person, sorted([*singles, *series]), limit)
+
+
+def count_invitations(tx: Transaction, person: Person) -> schemas.MeetingCounts:
+    scope = _from_now_on(tx, person)
+    [(singles,)] = tx.all(_COUNT_AWAITED_SINGLES, **scope)
+    return schemas.MeetingCounts(invitations=singles + len(_next_of_awaited_series(tx, scope)))
+
+
+def _from_now_on(tx: Transaction, person: Person) -> Scope:
+    return {"account_id": person.id, "since": tx.now, "to": LATEST + 1}
+
+
+def _next_of_awaited_series(tx: Transaction, scope: Scope) -> list[_Entry]:
     upcoming: list[_Entry] = []
-    for row in tx.all(_UNANSWERED, account_id=person.id, since=tx.now):
-        entries = _entries(row, tx.now, LATEST, _read_key(None))
+    for row in tx.all(_AWAITED_SERIES, single=False, **scope):
+        entries = _entries(row, scope["since"], scope["to"], _read_key(None))
         upcoming += islice((entry for entry in entries if not entry.occurrence.cancelled), 1)
-    after = _read_key(cursor)
-    return _page(tx, person, sorted(entry for entry in upcoming if entry.key > after), limit)
+    return upcoming
+
+
+def _singles(
+    tx: Transaction, query: Prepared, scope: Scope, after: Key, limit: int
+) -> Iterator[_Entry]:
+    page = {"start": after[0], "meeting": after[1], "most": limit + 1}
+    return map(_single, tx.all(query, single=True, **scope, **page))
 
 
 def _read_key(cursor: str | None) -> Key:

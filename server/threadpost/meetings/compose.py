@@ -5,13 +5,12 @@ from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
-from threadpost.core.clock import rfc3339
 from threadpost.core.errors import invalid
 from threadpost.core.transaction import Transaction
 from threadpost.meetings.times import end_to_wire, to_wire
 from threadpost.protocol.meeting import Revision
 from threadpost.protocol.meeting_schedule import Schedule
-from threadpost.protocol.meeting_time import local, midnight, zone_names
+from threadpost.protocol.meeting_time import zone_names
 from threadpost.threads.compose import check_invitees, clean_html
 from threadpost.threads.ledger import Ledger
 
@@ -72,30 +71,3 @@ def check_dates(revision: Revision) -> None:
         if override.occurrence not in kept:
             reason = "is not the start of an occurrence"
             raise invalid(f"overrides[{position}].occurrence", reason, "unknown_occurrence")
-
-
-def carried_overrides(before: Revision, after: Revision) -> list[dict[str, Any]]:
-    """When a series changes, an override stays with its day, if that still has an occurrence."""
-    schedule, carried = Schedule.of(after), {}
-    days_differ = _zone_of_days(before) != _zone_of_days(after)
-    for override in before.overrides:
-        original = _same_day(schedule, override.occurrence, before.time_zone)
-        if original is not None:
-            fields = override.model_dump() | {"occurrence": rfc3339(original)}
-            lost_its_start = override.start is None and original != override.occurrence
-            if days_differ or lost_its_start:
-                fields |= {"start": None, "end": None}
-            carried[original] = fields
-    return list(carried.values())
-
-
-def _zone_of_days(revision: Revision) -> str | None:
-    return revision.time_zone if revision.all_day else None
-
-
-def _same_day(schedule: Schedule, original: int, zone: str) -> int | None:
-    if schedule.has(original):
-        return original
-    day = local(original, zone).date()
-    first = next(schedule.originals(midnight(day, schedule.zone)), None)
-    return first if first is not None and local(first, schedule.zone).date() == day else None

@@ -1,16 +1,19 @@
-"""What becomes of meetings when an account is deleted, and when nobody here has one any more."""
+"""What becomes of meetings when their organizer erases them or an account is deleted, and when
+nobody here has one any more."""
 
 from sqlalchemy import ColumnElement, and_, exists, select
 
 from threadpost.accounts.people import Person
+from threadpost.changes.record import News, record
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import release
 from threadpost.files.tables import files
 from threadpost.meetings.attend import write_answer
 from threadpost.meetings.deliveries import MEETING, RSVP
-from threadpost.meetings.gate import take_seat
+from threadpost.meetings.gate import take_chair, take_seat
 from threadpost.meetings.publish import amend
 from threadpost.meetings.records import REVISION, lock_meetings
+from threadpost.meetings.storage import unseat
 from threadpost.meetings.tables import answers, meetings, revisions, seats
 from threadpost.outbox.tables import jobs
 
@@ -29,8 +32,15 @@ def leave_meetings(tx: Transaction, person: Person, *which: ColumnElement[bool])
             amend(tx, seat.meeting, seat.held, status="cancelled")
         elif not seat.is_cancelled:
             write_answer(tx, seat, "no", None)
-        tx.execute(seats.delete().where(own, seats.c.meeting_id == seat.meeting.id))
+        unseat(tx, person.id, seat.meeting.id)
     return len(ids) < _AT_ONCE
+
+
+def erase_meeting(tx: Transaction, person: Person, meeting_id: str) -> None:
+    meeting = take_chair(tx, person, meeting_id).meeting
+    leave_meetings(tx, person, seats.c.meeting_id == meeting.id)
+    unseat(tx, person.id, meeting.id)  # also if it is over
+    record(tx, [News(person.id, "meeting.deleted", {"meeting_id": meeting.federation_id})])
 
 
 def erase_unheld_meetings(tx: Transaction) -> None:

@@ -8,6 +8,7 @@ from threadpost.accounts.people import Person
 from threadpost.core.errors import Problem, not_found
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File
+from threadpost.meetings.carry import under_current_rules
 from threadpost.meetings.records import REVISION, Held, Meeting, get_revision, lock_meetings
 from threadpost.meetings.tables import meetings, revisions, seats
 from threadpost.threads.gate import FILE_GATES, normal_id
@@ -58,10 +59,11 @@ def take_seat(tx: Transaction, person: Person, meeting_id: str) -> Seat:
 
 
 def take_chair(tx: Transaction, person: Person, meeting_id: str) -> Seat:
+    """For writing the next revision."""
     seat = take_seat(tx, person, meeting_id)
     if not seat.is_organizer:
         raise Problem(403, "not_organizer", "Only its organizer can change a meeting.")
-    return seat
+    return seat._replace(held=seat.held._replace(revision=under_current_rules(seat.held.revision)))
 
 
 def check_occurrence(seat: Seat, occurrence: int | None) -> None:

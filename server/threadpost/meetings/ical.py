@@ -15,7 +15,7 @@ from threadpost.meetings.show import occurrence_fields
 from threadpost.protocol.meeting_answers import Answer, Answers
 from threadpost.protocol.meeting_rule import Rule
 from threadpost.protocol.meeting_schedule import Schedule
-from threadpost.protocol.meeting_time import LATEST, instant, local
+from threadpost.protocol.meeting_time import LATEST, instant, local, nearest_day
 
 _PARTSTAT = {"yes": "ACCEPTED", "no": "DECLINED", "maybe": "TENTATIVE", None: "NEEDS-ACTION"}
 _CONTROLS = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]")
@@ -81,7 +81,8 @@ def _series(seat: Seat, given: Answers, rule: Rule) -> Event:
     schedule, event = seat.held.schedule, _event(seat, given, None)
     first, extra = instant(rule.first, schedule.clock, schedule.zone), set(schedule.extra)
     gone = {original for original, one in schedule.overridden.items() if one.cancelled}
-    if first != schedule.start:  # the second of a time that happens twice has no local name
+    # The second of a time that happens twice has no local name.
+    if first != schedule.start and not schedule.all_day:
         extra.add(schedule.start)
         gone |= {first} - extra
     event.add("dtstart", _on_its_clocks(schedule, first))
@@ -95,13 +96,15 @@ def _series(seat: Seat, given: Answers, rule: Rule) -> Event:
 
 def _rrule(schedule: Schedule, rule: Rule) -> dict[str, object]:
     """Never COUNT: apps disagree on whether a start that the rule would not give is counted."""
+    until = schedule.until
+    last = local(until, schedule.zone).date() if schedule.all_day else to_datetime(until)
     parts = {
         "freq": rule.frequency.upper(),
         "interval": rule.interval,
         "wkst": "MO",
         "byday": [day.upper() for day in rule.weekdays],
         "bymonthday": list(rule.month_days),
-        "until": schedule.until < LATEST and _fixed(schedule, schedule.until),
+        "until": until < LATEST and last,
     }
     return {name: value for name, value in parts.items() if value}
 
@@ -134,7 +137,7 @@ def _event(seat: Seat, given: Answers, original: int | None) -> Event:
 
 
 def _fixed(schedule: Schedule, moment: int) -> date:
-    return local(moment, schedule.zone).date() if schedule.all_day else to_datetime(moment)
+    return nearest_day(moment, schedule.zone) if schedule.all_day else to_datetime(moment)
 
 
 def _on_its_clocks(schedule: Schedule, moment: int) -> date:

@@ -12,14 +12,18 @@ from threadpost.core.ids import new_uuid
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File
 from threadpost.meetings import schemas
-from threadpost.meetings.compose import carried_overrides, check_dates, guest_list, wire_fields
+from threadpost.meetings.carry import carried_overrides
+from threadpost.meetings.compose import check_dates, guest_list, wire_fields
 from threadpost.meetings.gate import Seat, check_occurrence, take_chair
 from threadpost.meetings.publish import next_revision, publish, read_revision
+from threadpost.meetings.records import Meeting
 from threadpost.meetings.show import show_meeting
+from threadpost.meetings.storage import charge
 from threadpost.meetings.store import start_meeting
 from threadpost.meetings.times import to_moment
 from threadpost.protocol.meeting import Revision
 from threadpost.threads.compose import check_fits, gather_files
+from threadpost.threads.quota import Quota
 from threadpost.threads.write import Content, count_sends
 
 _CLEARABLE = ("repeat", "description_html")
@@ -38,8 +42,7 @@ def create_meeting(tx: Transaction, person: Person, new: schemas.NewMeeting) -> 
     }
     revision = read_revision(wire_fields(new, new.time_zone) | fixed)
     files = gather_files(tx, person, new.attachments)
-    _check(tx, person, revision, files)
-    publish(tx, start_meeting(tx, revision), revision, files)
+    _issue(tx, person, start_meeting(tx, revision), revision, files)
     return show_meeting(tx, person, revision.federation_id)
 
 
@@ -120,11 +123,27 @@ def _revise(
     revision, files = next_revision(before, changes), held_files if files is None else files
     renumbered = before.model_copy(update={"revision": revision.revision, "removed": []})
     if revision != renumbered or files != held_files:
-        _check(tx, person, revision, files)
-        publish(tx, seat.meeting, revision, files)
+        # A full account may still call a meeting off, or take someone off it.
+        is_retreat = bool(revision.removed) or revision.status == "cancelled" != before.status
+        _issue(tx, person, seat.meeting, revision, files, held_files, may_overflow=is_retreat)
 
 
-def _check(tx: Transaction, person: Person, revision: Revision, files: Sequence[File]) -> None:
+def _issue(
+    tx: Transaction,
+    person: Person,
+    meeting: Meeting,
+    revision: Revision,
+    files: Sequence[File],
+    held_files: Sequence[File] = (),
+    *,
+    may_overflow: bool = False,
+) -> None:
+    document, held = to_json(revision.document()), {file.sha256 for file in held_files}
+    size = len(document) + sum(file.size for file in files if file.sha256 not in held)
     check_dates(revision)
-    check_fits(tx, Content(to_json(revision.document()).decode(), files=files))
+    check_fits(tx, Content(document.decode(), files=files))
+    if not may_overflow:
+        Quota(tx, [person.id]).spend(person.id, size)
     count_sends(tx, [person])
+    publish(tx, meeting, revision, files)
+    charge(tx, person.id, meeting.id, size)

@@ -8,6 +8,7 @@ from pydantic_core import to_json
 from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File
+from threadpost.meetings.carry import under_current_rules
 from threadpost.meetings.deliveries import send_revision
 from threadpost.meetings.records import Held, Meeting
 from threadpost.meetings.store import store_revision
@@ -42,4 +43,5 @@ def publish(tx: Transaction, meeting: Meeting, revision: Revision, files: Sequen
 
 def amend(tx: Transaction, meeting: Meeting, latest: Held, **changes: Any) -> None:
     """A revision that the Domain makes in its organizer's name."""
-    publish(tx, meeting, next_revision(latest.revision, changes), latest.files(tx))
+    revision = next_revision(under_current_rules(latest.revision), changes)
+    publish(tx, meeting, revision, latest.files(tx))

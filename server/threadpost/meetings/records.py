@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, select
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, files_held_by
-from threadpost.meetings.tables import answers, meetings, revisions
+from threadpost.meetings.tables import answers, meetings, revisions, seats
 from threadpost.protocol.meeting import AS_STORED, Revision
 from threadpost.protocol.meeting_answers import Answer, Answers
 from threadpost.protocol.meeting_schedule import Schedule
@@ -19,6 +19,9 @@ REVISION = "meeting_revision"
 """The holder of a meeting's files."""
 SCHEDULE = TypeAdapter(Schedule)
 ANSWER = tuple(answers.c[name] for name in Answer._fields)
+IS_OWN_ANSWER = (answers.c.meeting_id == seats.c.meeting_id) & (
+    answers.c.attendee == seats.c.address
+)
 
 _LOCK = select(meetings).where(among(meetings.c.federation_id, "ids")).order_by(meetings.c.id)
 

@@ -10,10 +10,12 @@ from threadpost.core.idempotency import IdempotencyKey, write_once
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
 from threadpost.meetings import agenda, attend, feed, organize, show
 from threadpost.meetings.compose import with_clean_html
+from threadpost.meetings.erase import erase_meeting
 from threadpost.meetings.schemas import (
     CalendarFeed,
     IssuedCalendarFeed,
     Meeting,
+    MeetingCounts,
     MeetingPatch,
     NewAnswer,
     NewMeeting,
@@ -67,6 +69,12 @@ async def list_invitations(
     return await db.read_at_length(agenda.list_invitations, caller, limit, cursor)
 
 
+@router.get("/meetings/counts")
+async def count_meetings(caller: Caller, db: Db) -> MeetingCounts:
+    """How many invitations await your answer."""
+    return await db.read_at_length(agenda.count_invitations, caller)
+
+
 @router.get("/meetings/feed")
 async def get_calendar_feed(caller: Caller, db: Db) -> CalendarFeed:
     """Whether you have a feed for calendar apps."""
@@ -115,9 +123,15 @@ async def change_meeting(
 
 
 @router.delete("/meetings/{meeting_id}", status_code=204)
-async def hide_meeting(meeting_id: str, caller: Caller, db: Db) -> None:
-    """Take it off your agenda until its next revision. This neither declines nor cancels."""
-    await db.write(attend.set_hidden, caller, meeting_id, True)
+async def delete_meeting(meeting_id: str, caller: Caller, db: Db, erase: bool = False) -> None:
+    """Take it off your agenda until its next revision. This neither declines nor cancels.
+
+    With `erase`, its organizer cancels what is still to come, and frees its storage for good.
+    """
+    if erase:
+        await db.write(erase_meeting, caller, meeting_id)
+    else:
+        await db.write(attend.set_hidden, caller, meeting_id, True)
 
 
 @router.post("/meetings/{meeting_id}/unhide", status_code=204)

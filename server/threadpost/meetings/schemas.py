@@ -182,6 +182,11 @@ class Meeting(_Content):
     hidden: bool
 
 
+class MeetingCounts(ResponseBody):
+    invitations: int
+    """The meetings that await an answer."""
+
+
 class CalendarFeed(ResponseBody):
     created_at: Timestamp | None
     """Null when there is no feed."""

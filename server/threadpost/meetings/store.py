@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, exists, select
 
 from threadpost.accounts.people import find_people
 from threadpost.changes.record import News, record
@@ -18,7 +18,7 @@ from threadpost.core.ids import new_row_id
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, attach
 from threadpost.meetings.deliveries import send_answers_to_newcomers
-from threadpost.meetings.records import REVISION, SCHEDULE, Meeting, find_attendees
+from threadpost.meetings.records import IS_OWN_ANSWER, REVISION, SCHEDULE, Meeting, find_attendees
 from threadpost.meetings.tables import answers, meetings, revisions, seats
 from threadpost.protocol.meeting import Revision
 from threadpost.protocol.meeting_answers import Answer
@@ -27,6 +27,15 @@ from threadpost.threads.blocks import find_blockers
 
 _UPDATE_SEAT = seats.update().where(
     seats.c.meeting_id == bindparam("meeting"), seats.c.account_id == bindparam("owner")
+)
+_MARK_AWAITED = (
+    seats.update()
+    .where(seats.c.meeting_id == bindparam("meeting"))
+    .values(
+        awaited=~seats.c.cancelled
+        & (seats.c.address != bindparam("organizer"))
+        & ~exists().where(IS_OWN_ANSWER)
+    )
 )
 
 
@@ -52,6 +61,7 @@ def store_revision(
         meeting.latest = revision.revision
         tx.execute(meetings.update().where(meetings.c.id == meeting.id), latest=meeting.latest)
     record(tx, _Seating(tx, meeting, revision, schedule).update(listed))
+    tx.execute(_MARK_AWAITED, meeting=meeting.id, organizer=meeting.organizer)
 
 
 def _find_listed(tx: Transaction, revision: Revision) -> dict[int, str]:
@@ -107,7 +117,8 @@ class _Seating:
     def _add(self, account_id: int, address: str) -> News:
         is_blocked = account_id in self._blockers and address != self._meeting.organizer
         seat = {"meeting_id": self._meeting.id, "account_id": account_id, "address": address}
-        self._tx.insert(seats, [seat | self._shown | {"hidden": is_blocked}])
+        state = {"hidden": is_blocked, "awaited": False, "size": 0}
+        self._tx.insert(seats, [seat | self._shown | state])
         return self._news(account_id, address, "meeting.created", notify=self._is_latest)
 
     def _change(self, seat: Row, address: str | None) -> News | None:
@@ -138,6 +149,8 @@ def store_answer(tx: Transaction, meeting: Meeting, answer: Answer) -> None:
     if tx.first(select(answers.c.id).filter_by(**row)):
         return
     tx.insert(answers, [row | {"id": new_row_id()}])
+    theirs = (seats.c.meeting_id == meeting.id) & (seats.c.address == answer.attendee)
+    tx.execute(seats.update().where(theirs), awaited=False)
     concerned = (seats.c.meeting_id == meeting.id) & (seats.c.revision >= answer.revision)
     about = {"meeting_id": meeting.federation_id, "notify": False}
     rows = tx.all(select(seats.c.account_id).where(concerned))

@@ -1,4 +1,14 @@
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, Table, Text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    Table,
+    Text,
+)
 
 from threadpost.core.schema import Json, Moment, Name, RowId, metadata, row_id
 
@@ -44,6 +54,7 @@ answers = Table(
 )
 
 # One person's place at a meeting. `revision` is the highest that lists them, and the one they see.
+# `awaited` is an invitation with no answer yet. `size` is what it adds to their storage.
 seats = Table(
     "meeting_seats",
     metadata,
@@ -53,10 +64,16 @@ seats = Table(
     Column("revision", Integer, nullable=False),
     Column("cancelled", Boolean, nullable=False),
     Column("hidden", Boolean, nullable=False),
+    Column("awaited", Boolean, nullable=False),
+    Column("size", BigInteger, nullable=False),
     Column("single", Boolean, nullable=False),
     Column("starts_at", Moment, nullable=False),
     Column("ends_at", Moment, nullable=False),
     Index("meeting_seats_agenda_idx", "account_id", "single", "starts_at", "ends_at"),
+    Index(
+        "meeting_seats_awaited_idx",
+        *("account_id", "awaited", "hidden", "single", "starts_at", "meeting_id", "ends_at"),
+    ),
     sqlite_with_rowid=False,
 )
 

@@ -8,14 +8,16 @@ import heapq
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from datetime import time
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from typing import NamedTuple, Self
 
 from threadpost.core.clock import DAY
 from threadpost.protocol.meeting import Override, Repeat, Revision
 from threadpost.protocol.meeting_rule import Rule
-from threadpost.protocol.meeting_time import EARLIEST, LATEST, instant, local, midnight
+from threadpost.protocol.meeting_time import EARLIEST, LATEST, instant, local, midnight, nearest_day
+
+_MOST_UNDER_WAY = 7
 
 
 class Occurrence(NamedTuple):
@@ -92,7 +94,12 @@ class Schedule:
     def between(self, since: int, before: int, not_before: int = EARLIEST) -> Iterator[Occurrence]:
         """Those that overlap a range and start at `not_before` or later, in order, on demand."""
         longest = self.end - self.start + (2 * DAY if self.all_day else 0)
-        plain = self._unchanged(max(since - longest, not_before), since, before)
+        if longest <= _MOST_UNDER_WAY * DAY:
+            plain = self._unchanged(max(since - longest, not_before), since, before)
+        else:  # daily occurrences that each last a century would crowd out all else
+            under_way = islice(self._unchanged(since - longest, since, since), _MOST_UNDER_WAY)
+            later = self._unchanged(max(since, not_before), since, before)
+            plain = chain((one for one in under_way if one.start >= not_before), later)
         if not self.overridden:
             return plain
         changed = (one for one in self.overridden.values() if not_before <= one.start < before)
@@ -125,5 +132,5 @@ class Schedule:
     def end_of(self, start: int) -> int:
         if not self.all_day:
             return start + self.end - self.start
-        days = local(self.end, self.zone).date() - local(self.start, self.zone).date()
-        return midnight(local(start, self.zone).date() + days, self.zone)
+        days = nearest_day(self.end, self.zone) - nearest_day(self.start, self.zone)
+        return midnight(nearest_day(start, self.zone) + days, self.zone)

@@ -5,7 +5,7 @@ from functools import cache
 from importlib.resources import files
 from zoneinfo import ZoneInfo
 
-from threadpost.core.clock import from_datetime, to_datetime
+from threadpost.core.clock import HOUR, from_datetime, to_datetime
 
 # Far enough inside what `datetime` holds that no zone or duration can overflow it.
 EARLIEST = from_datetime(datetime(1900, 1, 1, tzinfo=UTC))
@@ -35,6 +35,11 @@ def instant(day: date, clock: time, zone: str) -> int:
 
 def midnight(day: date, zone: str) -> int:
     return instant(day, time(), zone)
+
+
+def nearest_day(moment: int, zone: str) -> date:
+    """Of a moment that was midnight under the rules that the zone had when it was written."""
+    return local(moment + 12 * HOUR, zone).date()
 
 
 def is_midnight(moment: int, zone: str) -> bool:

@@ -603,6 +603,8 @@ def upgrade() -> None:
         sa.Column("revision", sa.Integer(), nullable=False),
         sa.Column("cancelled", sa.Boolean(), nullable=False),
         sa.Column("hidden", sa.Boolean(), nullable=False),
+        sa.Column("awaited", sa.Boolean(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
         sa.Column("single", sa.Boolean(), nullable=False),
         sa.Column("starts_at", sa.BigInteger(), nullable=False),
         sa.Column("ends_at", sa.BigInteger(), nullable=False),
@@ -619,6 +621,12 @@ def upgrade() -> None:
         "meeting_seats_agenda_idx",
         "meeting_seats",
         ["account_id", "single", "starts_at", "ends_at"],
+        unique=False,
+    )
+    op.create_index(
+        "meeting_seats_awaited_idx",
+        "meeting_seats",
+        ["account_id", "awaited", "hidden", "single", "starts_at", "meeting_id", "ends_at"],
         unique=False,
     )
 
