@@ -1,39 +1,37 @@
-"""How soon the web client shows a large mailbox, and how much it weighs.
+"""How soon the web client shows each main screen of a large mailbox, and how much it weighs.
 
-    python -m bench.browser [--messages 100000] [--runs 15]
+    python -m bench.browser [--messages 100000] [--runs 15] [--data FOLDER]
 
 A real `threadpost serve` and real Chromium share this machine, over loopback. Times are taken in
-the page, and end at the frame after the one that first holds the content.
+the page, and end at the frame after the one that first holds the content. Every screen but the
+Inbox's return visit is timed on its first use, with none of its files in the cache at the start.
 """
 
 import argparse
-import random
+import shutil
 import statistics
 import sys
 import tempfile
-from contextlib import closing
+from collections import defaultdict
+from contextlib import contextmanager
 from pathlib import Path
 from types import SimpleNamespace
+from typing import NamedTuple
 
-import httpx
 from playwright.sync_api import sync_playwright
 
+from bench.browser_data import prepare
 from tests.browser.visitor import Visitor, launch
 from tests.support.installation import Installation
 from tests.support.machine import free_port
-from threadpost.accounts.create import create_account
-from threadpost.accounts.schemas import NewAccount
-from threadpost.accounts.sessions import start_session
-from threadpost.core.database import Database
-from threadpost.core.settings import read_settings
-from threadpost.threads.send import Send, send_all
-from threadpost.threads.write import Content
 from threadpost.web.assets import load_client
 
-MESSAGES_IN_A_THREAD, THREADS_IN_A_COMMIT = 5, 500
-WORDS = ["harbour", "permit", "berth", "tide", "survey", "invoice", "agenda", "budget", "crew"]
+LOADING_MS, ACTING_MS, MOST_KB = 300, 100, 150
+PAUSE_MS = 500  # as a person would, before doing the next thing
 
-WHEN_PAINTED = """
+IN_THE_PAGE = """
+window.first = (selector) => document.querySelector(selector);
+window.count = (selector) => document.querySelectorAll(selector).length;
 window.whenPainted = (isThere) => new Promise((resolve) => {
   const afterPaint = () => setTimeout(() => resolve(performance.now()));
   const watcher = new MutationObserver(() => {
@@ -43,41 +41,54 @@ window.whenPainted = (isThere) => new Promise((resolve) => {
   });
   watcher.observe(document, {childList: true, subtree: true});
 });
-window.inboxShown = whenPainted(() => document.querySelectorAll(".row").length >= 50);
+window.timeOf = async (act, isThere) => {
+  if (isThere()) throw new Error(`Shown already: ${isThere}`);
+  const [shown, start] = [whenPainted(isThere), performance.now()];
+  act();
+  return (await shown) - start;
+};
+window.inboxShown = whenPainted(() => count(".row") >= 50);
 """
-OPEN_THREAD = """async (index) => {
+OPEN_THREAD = """(index) => {
   const row = document.querySelectorAll(".row")[index];
   const subject = row.querySelector(".subject").textContent;
-  const isOpen = () => document.querySelector(".thread h2")?.textContent.trim() === subject;
-  const shown = whenPainted(() => isOpen() && document.querySelector(".text-body"));
-  const start = performance.now();
-  row.querySelector("a").click();
-  return (await shown) - start;
+  const isOpen = () => first(".thread h2")?.textContent.trim() === subject && first(".text-body");
+  return timeOf(() => row.querySelector("a").click(), isOpen);
 }"""
 
 
-def fill_mailbox(db, messages):
-    """Gives the token of someone who has been sent that many messages."""
-    with db.transaction() as tx:
-        people = [NewAccount(address=f"p{n}@bench.test", name=f"Person {n}") for n in range(21)]
-        reader, *writers = (create_account(tx, person, None) for person in people)
-        token = start_session(tx, reader.id).token
-    chance, threads = random.Random(1), messages // MESSAGES_IN_A_THREAD
+class Step(NamedTuple):
+    name: str
+    action: str
+    is_done: str
+    target: int = ACTING_MS
 
-    def send(number, **where):
-        body = " ".join(chance.choices(WORDS, k=120))
-        return Send(writers[number % len(writers)], Content(body), **where)
 
-    for first in range(0, threads, THREADS_IN_A_COMMIT):
-        numbers = range(first, min(threads, first + THREADS_IN_A_COMMIT))
-        with db.transaction() as tx:
-            sent = send_all(
-                tx, [send(n, to=[reader.address], subject=f"Item {n}") for n in numbers]
-            )
-        with db.transaction() as tx:
-            started = list(zip(numbers, sent, strict=True)) * (MESSAGES_IN_A_THREAD - 1)
-            send_all(tx, [send(n, thread_id=message.thread_id) for n, message in started])
-    return token
+STEPS = [
+    Step("Scrolling to 50 more", "first('.list').scrollTop = 1e9", "count('.row') >= 100"),
+    Step(
+        "A thread of 5,000 messages",
+        "location.hash = `/inbox/${longThread}`",
+        "first('.thread h2')?.textContent.includes('long') && count('.message') >= 50",
+    ),
+    Step(
+        "Compose", "first('.compose-button').click()", "first('.compose-panel [contenteditable]')"
+    ),
+    Step(
+        "Search",
+        "first('.search input').value = 'harbour tide'; first('.search').requestSubmit()",
+        "count('[aria-label=Search] .row') >= 50",
+    ),
+    Step("The list of chats", "location.hash = '/chats'", "count('.chat-row') >= 50", LOADING_MS),
+    Step("A chat of 5,000 messages", "first('.chat-row').click()", "count('.said') >= 50"),
+    Step("The calendar", "location.hash = '/meetings'", "count('.occurrence') >= 100", LOADING_MS),
+    Step(
+        "Its next week",
+        "first('[aria-label=Later]').click()",
+        "first('.week') && !first('.week [aria-current=date]')",
+    ),
+    Step("Settings", "location.hash = '/settings'", "first('.settings form')", LOADING_MS),
+]
 
 
 def load_inbox(visitor):
@@ -86,65 +97,71 @@ def load_inbox(visitor):
     return visitor.page.evaluate("inboxShown")
 
 
-def measure(browser, person, runs):
-    """Each run is a new browser profile: a first visit, a return, and three unread threads."""
-    first, again, opening = [], [], []
+def use_the_client(visitor, run, long_thread):
+    """Yields each time, with its name and target. The threads that it opens are unread."""
+    page = visitor.page
+    yield "Inbox, with an empty cache", LOADING_MS, load_inbox(visitor)
+    page.wait_for_timeout(PAUSE_MS)
+    yield "Inbox, on a return visit", LOADING_MS, load_inbox(visitor)
+    for index in range(3 * run, 3 * run + 3):
+        page.wait_for_timeout(PAUSE_MS)
+        yield "Opening a thread", ACTING_MS, page.evaluate(OPEN_THREAD, index % 50)
+    for name, action, is_done, target in STEPS:
+        page.wait_for_timeout(PAUSE_MS)
+        script = f"(longThread) => timeOf(() => {{ {action} }}, () => {is_done})"
+        yield name, target, page.evaluate(script, long_thread)
+
+
+def measure(browser, reader, runs):
+    """Each run is a new browser profile."""
+    times = defaultdict(list)
     for run in range(runs):
-        visitor = Visitor(browser, person)
-        visitor.context.add_init_script(WHEN_PAINTED)
-        first.append(load_inbox(visitor))
-        visitor.page.wait_for_timeout(500)  # as a person would, before doing the next thing
-        again.append(load_inbox(visitor))
-        for index in range(3 * run, 3 * run + 3):
-            visitor.page.wait_for_timeout(500)
-            opening.append(visitor.page.evaluate(OPEN_THREAD, index % 50))
+        visitor = Visitor(browser, reader)
+        visitor.context.add_init_script(IN_THE_PAGE)
+        for name, target, milliseconds in use_the_client(visitor, run, reader.long_thread):
+            times[name, target, "ms"].append(milliseconds)
         assert visitor.errors == []
         visitor.context.close()
-    return first, again, opening
+    return times
 
 
-def report(first, again, opening):
-    """Prints the figures, and gives whether every target is met."""
+def weigh():
     client = load_client()
     size = sum(len(asset.compressed) for asset in [client.page, *client.files.values()]) / 1000
-    rows = [
-        ("Inbox, with an empty cache", first, 300, "ms"),
-        ("Inbox, on a return visit", again, 300, "ms"),
-        ("Opening a thread", opening, 100, "ms"),
-        (f"All {len(client.files) + 1} files, gzipped", [size], 150, "KB"),
-    ]
+    return {(f"All {len(client.files) + 1} files, gzipped", MOST_KB, "KB"): [size]}
+
+
+def report(rows):
+    """Prints the figures, and gives whether every target is met."""
     print(f"{'':30}{'median':>10}{'least':>8}{'most':>8}{'target':>8}")
-    for name, values, target, unit in rows:
+    for (name, target, unit), values in rows.items():
         median = statistics.median(values)
         figures = f"{median:7.0f} {unit}{min(values):8.0f}{max(values):8.0f}{target:8}"
         print(f"{name:30}{figures}  {'met' if median < target else 'MISSED'}")
-    return all(statistics.median(values) < target for _, values, target, _ in rows)
+    return all(statistics.median(values) < target for (_, target, _), values in rows.items())
+
+
+@contextmanager
+def serving(kept, messages):
+    """Serves a copy of the data, since opening a thread marks it read. Gives the reader."""
+    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder, "data")) as threadpost:
+        facts = prepare(kept or threadpost.data_dir, messages)
+        if kept:
+            shutil.copytree(kept, threadpost.data_dir)
+        port = free_port()
+        threadpost.spawn("serve", "--port", port).started()
+        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", **facts)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--messages", type=int, default=100_000)
     parser.add_argument("--runs", type=int, default=15)
+    parser.add_argument("--data", type=Path, help="keeps the data set there, for the next run")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, Installation(Path(folder, "data")) as threadpost:
-        threadpost.run("init", "bench.test")
-        unlimited = {"domain": "bench.test", "send_rate_per_day": 0}
-        with closing(Database(read_settings(threadpost.data_dir, unlimited))) as db:
-            token = fill_mailbox(db, options.messages)
-        port = free_port()
-        threadpost.spawn("serve", "--port", port).started()
-        person = SimpleNamespace(url=f"http://127.0.0.1:{port}", token=token)
-        wait_until_indexed(person)
-        with sync_playwright() as playwright:
-            times = measure(launch(playwright), person, options.runs)
-    return 0 if report(*times) else 1
-
-
-def wait_until_indexed(person):
-    """A search first brings the index up to date, after which the server is idle."""
-    headers = {"Authorization": f"Bearer {person.token}"}
-    url = f"{person.url}/api/v1/threads?q=harbour"
-    httpx.get(url, headers=headers, timeout=900, trust_env=False).raise_for_status()
+    with serving(options.data, options.messages) as reader, sync_playwright() as playwright:
+        times = measure(launch(playwright), reader, options.runs)
+    return 0 if report(times | weigh()) else 1
 
 
 if __name__ == "__main__":

@@ -121,6 +121,16 @@ def test_a_chat_keeps_its_files_and_what_failed_is_not_sent_twice(visit, alice, 
     expect(transcript(hers)).to_contain_text("Black")
     assert bodies(ann, direct) == ["Coffee?", "Please", "Black"]
 
+    hers.allow(422)
+    hers.page.route("**/messages", lambda route: (route.fetch(), route.abort()), times=1)
+    write(hers, "At tne")
+    expect(hers.page.get_by_role("alert").filter(has_text="cannot be reached")).to_be_visible()
+    write(hers, "At ten")
+    expect(hers.page.get_by_role("alert").filter(has_text="sent already")).to_be_visible()
+    assert bodies(ann, direct)[3:] == ["At tne"]
+    hers.press("Enter")
+    expect(transcript(hers)).to_contain_text("At ten")
+
     menu = {"name": "menu.txt", "mimeType": "text/plain", "buffer": b"Soup"}
     hers.page.locator("input[type=file]").set_input_files(menu)
     hers.go(f"/chats/{group}")

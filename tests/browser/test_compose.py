@@ -110,11 +110,12 @@ def test_what_the_server_never_got_survives_a_failed_send_and_a_reload(visit, al
     eventually(lambda: ann.bodies(thread)[-1] == "Typed in a tunnel")
 
 
-def test_a_send_whose_answer_is_lost_is_not_sent_twice(visit, alice, ann):
-    def lose_the_answer(route):
-        route.fetch()
-        route.abort()
+def lose_the_answer(route):
+    route.fetch()
+    route.abort()
 
+
+def test_a_send_whose_answer_is_lost_is_not_sent_twice(visit, alice, ann):
     hers = visit(alice)
     hers.allow("ERR_FAILED")
     hers.page.route("**/send", lose_the_answer, times=1)
@@ -124,6 +125,24 @@ def test_a_send_whose_answer_is_lost_is_not_sent_twice(visit, alice, ann):
     hers.button("Send").click()
     expect(hers.dialog).to_be_hidden()
     assert len(ann.threads()) == 1
+
+
+def test_someone_who_edits_after_a_lost_answer_is_told_before_a_second_message(visit, alice, ann):
+    hers = visit(alice)
+    hers.allow("ERR_FAILED", 404)
+    hers.page.route("**/send", lose_the_answer, times=1)
+    write(hers, ann.address)
+    hers.button("Send").click()
+    expect(hers.dialog.get_by_role("alert")).to_contain_text("cannot be reached")
+    hers.field("Message").fill("Due on Monday.")
+    expect(hers.dialog).to_contain_text("Saved")
+    hers.page.reload()
+    hers.button("Send").click()
+    expect(hers.dialog.get_by_role("alert")).to_contain_text("sent already")
+    assert len(ann.threads()) == 1
+    hers.button("Send").click()
+    expect(hers.dialog).to_be_hidden()
+    assert len(ann.threads()) == 2
 
 
 def test_a_draft_changed_in_two_places_keeps_both_texts(visit, alice):

@@ -14,9 +14,10 @@ RECORD_NOTIFICATIONS = """
 
 
 def test_what_happens_while_the_connection_is_lost_shows_when_it_returns(visit, a, alice, ann):
+    ann.write(alice, subject="Before")
     hers = visit(alice)
     hers.allow("net::")
-    expect(hers.text("You are all caught up")).to_be_visible()
+    expect(hers.page).to_have_title("(1) Inbox · Threadpost")
     hers.page.route("**/events?*", lambda route: route.abort())
     a.restart()
     expect(hers.text("No connection")).to_be_visible()
@@ -25,7 +26,7 @@ def test_what_happens_while_the_connection_is_lost_shows_when_it_returns(visit, 
     ann.write(alice, subject="While you were away")
     hers.page.unroute_all()
     hers.page.evaluate("dispatchEvent(new Event('online'))")
-    expect(hers.rows).to_contain_text(["While you were away"])
+    expect(hers.rows).to_contain_text(["While you were away", "Before"])
     expect(hers.text("No connection")).to_be_hidden()
 
 
@@ -42,6 +43,26 @@ def test_more_tabs_than_connections_all_stay_live_and_outlive_the_first(visit, a
     ann.write(alice)
     for tab in tabs:
         expect(tab).to_have_title("(2) Inbox · Threadpost")
+
+
+def test_a_suspended_tab_holds_up_no_other_and_catches_up(visit, alice, ann):
+    hers = visit(alice)
+    tabs = [hers.page, hers.context.new_page()]
+    ann.write(alice)
+    expect(tabs[0]).to_have_title("(1) Inbox · Threadpost")
+    with tabs[1].expect_response("**/events?*"):
+        tabs[1].goto(hers.url)
+    debugger = hers.context.new_cdp_session(tabs[1])
+    debugger.send("Debugger.enable")
+    debugger.send("Debugger.pause")
+
+    tabs[0].evaluate("document.dispatchEvent(new Event('visibilitychange'))")
+    ann.write(alice)
+    expect(tabs[0]).to_have_title("(2) Inbox · Threadpost")
+    debugger.send("Debugger.disable")
+    ann.write(alice)
+    for tab in tabs:
+        expect(tab).to_have_title("(3) Inbox · Threadpost")
 
 
 def test_desktop_notifications_tell_of_new_mail_but_not_of_muted_threads(visit, alice, ann):

@@ -77,6 +77,13 @@ def test_a_series_is_made_and_changed_with_the_keyboard(visit, alice, ann):
     expect(occurrence(visitor, "Stand-up, Monday, 0?9:00")).to_be_visible()
     expect(occurrence(visitor, "Wednesday")).to_have_count(0)
 
+    occurrence(visitor, "Stand-up").press("Enter")
+    visitor.button("Hide or delete").press("Enter")
+    visitor.choose("Delete forever…")
+    visitor.button("Delete forever").press("Enter")
+    expect(occurrence(visitor, "Stand-up")).to_have_count(0)
+    assert starts(ann) == []
+
 
 def test_a_full_week_its_agenda_and_the_link_for_calendar_apps(visit, a, alice, ann):
     def on(day, start, end):

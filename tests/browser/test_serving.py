@@ -24,6 +24,10 @@ def test_files_are_compressed_for_those_who_ask_and_kept_for_ever(a):
         assert a.http.get(wrong).status_code == 404
 
 
+def test_the_inbox_needs_few_files(a):
+    assert len(set(re.findall(r'"(/static/[^"]+)"', a.http.get("/").text))) <= 30
+
+
 def test_the_whole_client_is_under_150_kb_compressed():
     client = load_client()
     assert sum(len(asset.compressed) for asset in [client.page, *client.files.values()]) < 150_000

@@ -33,7 +33,9 @@ class Client:
     version: str
     """A digest of every file. It is part of their URLs, so a browser may keep them for ever."""
     page: Asset
+    policy: str
     files: Mapping[str, Asset]
+    """By their path under /static/, which starts with the version."""
 
 
 def load_client() -> Client:
@@ -43,6 +45,6 @@ def load_client() -> Client:
         if path.suffix in _MEDIA_TYPES
     }
     version = hashlib.sha256(repr(sources).encode()).hexdigest()[:12]
-    page = write_page(sources.pop("index.html"), f"/static/{version}", sources)
-    files = {name: Asset.of(name, text) for name, text in sources.items()}
-    return Client(version, Asset.of("index.html", page), files)
+    html, policy = write_page(f"/static/{version}", sources)
+    files = {f"{version}/{name}": Asset.of(name, text) for name, text in sources.items()}
+    return Client(version, Asset.of("index.html", html), policy, files)

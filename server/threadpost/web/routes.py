@@ -4,19 +4,13 @@ import gzip
 from fastapi import APIRouter, Request, Response
 
 from threadpost.core.errors import not_found
+from threadpost.core.express import express
 from threadpost.web.assets import Asset, Client, load_client
 
 router = APIRouter(include_in_schema=False)
 
-# A message's frame inherits this policy, and its text may be coloured: hence `style-src-attr`.
-_POLICY = (
-    "default-src 'none'; script-src 'self'; style-src 'self'; style-src-attr 'unsafe-inline'; "
-    "img-src 'self' data:; connect-src 'self'; base-uri 'none'; form-action 'none'; "
-    "frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types inert"
-)
 _PAGE_HEADERS = {
     "Cache-Control": "no-cache",
-    "Content-Security-Policy": _POLICY,
     "Cross-Origin-Opener-Policy": "same-origin",
     "Referrer-Policy": "no-referrer",
 }
@@ -26,16 +20,18 @@ _FILE_HEADERS = {"Cache-Control": "public, max-age=31536000, immutable"}
 @router.api_route("/", methods=["GET", "HEAD"])
 async def get_page(request: Request) -> Response:
     client = await _client(request)
-    return _serve(request, client.page, client.version, _PAGE_HEADERS)
+    headers = _PAGE_HEADERS | {"Content-Security-Policy": client.policy}
+    return _serve(request, client.page, client.version, headers)
 
 
-@router.get("/static/{version}/{name:path}")
-async def get_file(version: str, name: str, request: Request) -> Response:
+@router.get("/static/{name:path}")
+@express
+async def get_file(request: Request, name: str = "") -> Response:
     """Another version's file is refused, so that no page mixes the modules of two."""
     client = await _client(request)
-    if version != client.version or name not in client.files:
+    if (asset := client.files.get(name)) is None:
         raise not_found("file")
-    return _serve(request, client.files[name], version, _FILE_HEADERS)
+    return _serve(request, asset, client.version, _FILE_HEADERS)
 
 
 async def _client(request: Request) -> Client:

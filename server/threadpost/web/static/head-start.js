@@ -1,7 +1,6 @@
 // Runs before the rest of the client has loaded, so that the server works meanwhile.
 
-import { onChanges } from "./core/live.js";
-import { fetchAhead, forgetFetchedAhead } from "./core/pages.js";
+import { fetchAhead } from "./core/pages.js";
 import { me, resumeSession } from "./core/session.js";
 
 const INBOX = /^(#\/?)?$|^#\/inbox(\/|$)/;
@@ -11,5 +10,3 @@ export const sessionResumed = resumeSession().then(() => {
   if (me && INBOX.test(location.hash)) fetchAhead("/threads", { folder: "inbox" });
 });
 sessionResumed.catch(() => {}); // main.js shows it
-
-onChanges(null, forgetFetchedAhead);

@@ -1,4 +1,3 @@
-import { loadFeatures } from "./core/features.js";
 import { applyTheme } from "./core/preferences.js";
 import { startRouter } from "./core/router.js";
 import { sessionResumed } from "./head-start.js";
@@ -14,7 +13,7 @@ addEventListener("unhandledrejection", (event) => {
 
 applyTheme();
 try {
-  await Promise.all([loadFeatures(), sessionResumed]);
+  await sessionResumed;
   startRouter();
 } catch (error) {
   document.getElementById("app").replaceChildren(failure(error, () => location.reload()));

@@ -103,10 +103,12 @@ function newBox(route) {
     const files = await tray.ready();
     if (!body && files.length === 0) return;
     const message = { body, attachments: files.map((file) => file.id) };
-    // Sending the same again reuses its key, in case only the answer was lost.
-    const text = JSON.stringify(message);
-    if (last.text !== text) last = { text, body, key: newKey() };
-    await api.post(`${route}/messages`, message, { key: last.key });
+    // A key is kept until it is answered, so the server can tell if only the answer was lost.
+    last = { key: newKey(), ...last, body };
+    await api.post(`${route}/messages`, message, { key: last.key }).catch((error) => {
+      if (error.code === "idempotency_key_reused") last = {};
+      throw error;
+    });
     last = {};
     for (const file of files) tray.detach(file);
     if (element.isConnected) box.onSent();

@@ -2,7 +2,7 @@
 
 import { path } from "../core/api.js";
 import { bindKeys } from "../core/keys.js";
-import { refreshOn } from "../core/live.js";
+import { altersChats, refreshOn } from "../core/live.js";
 import { Pages } from "../core/pages.js";
 import { go } from "../core/router.js";
 import { isMine } from "../core/session.js";
@@ -15,7 +15,6 @@ import { drawerButton } from "../ui/layout.js";
 import { nameOf } from "../ui/people.js";
 import { empty, failure, loading } from "../ui/states.js";
 import { newChat } from "./actions.js";
-import { altersList } from "./feature.js";
 import { pictureOf, titleOf } from "./names.js";
 
 const FOLDERS = [
@@ -83,7 +82,7 @@ export function chatList(signal) {
   }
 
   bindKeys(signal, { j: () => step(1), k: () => step(-1), "/": () => input.focus() });
-  refreshOn(signal, altersList, refresh);
+  refreshOn(signal, altersChats, refresh);
   load();
   const search = h(".search.grow", { role: "search" }, icon("search"), input);
   const add = iconButton("plus", "New chat", { shortcut: "n", onclick: newChat });

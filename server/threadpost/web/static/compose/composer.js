@@ -6,7 +6,7 @@ import { fill, h } from "../ui/dom.js";
 import { note } from "../ui/states.js";
 import { timeMenu } from "../ui/time-menu.js";
 import { toast } from "../ui/toast.js";
-import { editDraft } from "./edit.js";
+import { editDraft } from "./open.js";
 import { createEditor } from "./editor.js";
 import { acceptFiles, attachButton, fileList } from "./files.js";
 import { send } from "./send.js";

@@ -16,6 +16,7 @@ export class Draft extends EventTarget {
   status = "";
   #isDirty = false;
   #isEnded = false;
+  #isCopy = false; // of a draft that may have been sent, which its writer has yet to be told
   #queue = Promise.resolve();
   #sendKey = newKey();
   #timer;
@@ -25,8 +26,9 @@ export class Draft extends EventTarget {
     const slot = given.thread_id ?? "new";
     const kept = recall(slot);
     if (unsaved.has(slot)) return unsaved.get(slot);
-    const isResumed = kept && (kept.isDirty || slot === "new");
+    const isResumed = kept && (kept.isDirty || kept.isCopy || slot === "new");
     const draft = new Draft(isResumed ? { ...given, ...kept.saved, ...kept.fields } : given);
+    draft.#isCopy = Boolean(isResumed && kept.isCopy);
     if (kept?.isDirty) draft.change({});
     return draft;
   }
@@ -113,6 +115,7 @@ export class Draft extends EventTarget {
     return this.#inTurn(async () => {
       this.#isDirty ||= !this.saved;
       await this.#save();
+      if (this.#isCopy) this.#warnOfSendingTwice();
       const options = { headers: { "If-Match": this.saved.etag }, key: this.#sendKey };
       const sending = timing
         ? api.patch(this.#route, timing, options)
@@ -127,6 +130,12 @@ export class Draft extends EventTarget {
     if (!isTakenElsewhere(error)) throw error;
     this.saved = null;
     this.change({});
+    this.#warnOfSendingTwice();
+  }
+
+  #warnOfSendingTwice() {
+    this.#isCopy = false;
+    this.#report(this.status);
     throw new Error(
       "This draft has been changed or sent already. Look in Drafts and Sent; sending again sends this text too.",
     );
@@ -168,7 +177,8 @@ export class Draft extends EventTarget {
     }
   }
 
-  /** When another window has changed or removed the draft, this text becomes a second one. */
+  /** When the draft has changed or gone, by another window or a send whose answer was lost,
+   *  this text becomes a second one. */
   async #write() {
     const { to, subject, attachments, ...text } = this.fields;
     const place = this.threadId ? { thread_id: this.threadId } : { to, subject };
@@ -176,7 +186,11 @@ export class Draft extends EventTarget {
     const create = () => api.post("/drafts", body);
     if (!this.saved) return create();
     const update = api.patch(this.#route, body, { headers: { "If-Match": this.saved.etag } });
-    return update.catch((error) => (isTakenElsewhere(error) ? create() : Promise.reject(error)));
+    return update.catch((error) => {
+      if (!isTakenElsewhere(error)) throw error;
+      this.#isCopy = true;
+      return create();
+    });
   }
 
   #report(status) {
@@ -184,8 +198,9 @@ export class Draft extends EventTarget {
     const isPending = this.#isDirty || this.uploads.length > 0;
     if (isPending) unsaved.set(this.slot, this);
     else unsaved.delete(this.slot);
-    if (isPending || !this.threadId)
-      remember(this.slot, { saved: this.saved, fields: this.fields, isDirty: this.#isDirty });
+    const state = { isDirty: this.#isDirty, isCopy: this.#isCopy };
+    if (isPending || this.#isCopy || !this.threadId)
+      remember(this.slot, { saved: this.saved, fields: this.fields, ...state });
     else forget(this.slot);
     this.dispatchEvent(new Event("status"));
   }

@@ -11,7 +11,7 @@ import { dayAndTime, shortTime } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { screenHeader } from "../ui/layout.js";
 import { empty } from "../ui/states.js";
-import { editDraft } from "./edit.js";
+import { editDraft } from "./open.js";
 import { takeBack } from "./send.js";
 
 export default async function draftsScreen({ signal }) {

@@ -5,7 +5,7 @@ import { api, path } from "../core/api.js";
 import { preferences } from "../core/preferences.js";
 import { dayAndTime } from "../ui/format.js";
 import { toast } from "../ui/toast.js";
-import { editDraft } from "./edit.js";
+import { editDraft } from "./open.js";
 import { reportOutcome } from "./outcomes.js";
 
 export async function send(draft, time) {

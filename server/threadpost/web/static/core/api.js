@@ -6,11 +6,16 @@ export const TOKEN_KEY = "threadpost.token";
 // Read once, so that a tab never acts for someone who signed in after it opened.
 export const token = localStorage.getItem(TOKEN_KEY);
 
+const WORDING = {
+  offline: "Threadpost cannot be reached. Check your connection, and try again.",
+  idempotency_key_reused: "That had been sent already, as it was before you changed it.",
+};
+
 export class ApiError extends Error {
   name = "ApiError";
 
   constructor({ status = 0, code = "offline", detail, field = null } = {}) {
-    super(detail ?? "Threadpost cannot be reached. Check your connection, and try again.");
+    super(WORDING[code] ?? detail);
     Object.assign(this, { status, code, field });
   }
 }

@@ -3,7 +3,8 @@
 import { preferences } from "./preferences.js";
 
 const SEQUENCE_MS = 1500;
-const TYPING = "input:not([type=checkbox]), textarea, select, [contenteditable], [popover], dialog";
+const TYPING =
+  "input:not([type=checkbox]), textarea, select, [contenteditable], :popover-open, dialog[open]";
 
 const layers = new Set();
 let prefix = { key: "", at: 0 };

@@ -1,15 +1,13 @@
 // From the URL's fragment to a screen. The fragment never reaches a server, nor do its tokens.
 
+import { NOWHERE, SCREENS, SIGN_IN } from "../screens.js";
 import { shell } from "../shell/frame.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { empty, failure, loading } from "../ui/states.js";
-import { contributions, loadPart } from "./features.js";
+import { loadPart } from "./parts.js";
 import { me } from "./session.js";
 import { setTitle } from "./title.js";
-
-const SIGN_IN = { public: true, load: () => import("../entry/sign-in.js") };
-const NOWHERE = { public: true, load: () => import("../entry/nowhere.js") };
 
 let shown = null;
 
@@ -42,7 +40,7 @@ function match(pattern, route) {
 }
 
 function find(route) {
-  for (const screen of contributions("screens")) {
+  for (const screen of SCREENS) {
     const params = match(screen.path, route);
     if (!params) continue;
     if (!me && !screen.public) return { screen: SIGN_IN, params: {} };
@@ -81,6 +79,7 @@ async function mount({ screen, params, identity }) {
   } catch (error) {
     if (!signal.aborted) outlet.replaceChildren(explain(error, () => mount(own)));
   }
+  if (!screen.public) dispatchEvent(new Event("mounted"));
 }
 
 function explain(error, retry) {

@@ -1,16 +1,17 @@
 // Who is signed in. Signing in or out reloads the page, so nothing of one person outlives them.
 
 import { api, token, TOKEN_KEY } from "./api.js";
-import { startLiveUpdates } from "./live.js";
 
 /** The answer of GET /me, or null. */
 export let me = null;
+/** Where the change feed stood before anything was fetched. */
+export let firstCursor;
 
 export async function resumeSession() {
   addEventListener("storage", (event) => event.key === TOKEN_KEY && location.reload());
   if (!token) return;
   addEventListener("session-ended", forgetSession);
-  [me] = await Promise.all([api.get("/me"), startLiveUpdates()]);
+  [me, { cursor: firstCursor }] = await Promise.all([api.get("/me"), api.get("/changes")]);
 }
 
 export async function refreshMe() {

@@ -1,14 +1,12 @@
 // The threads of a view: fetched as one scrolls, with a keyboard cursor and a selection.
 
 import { path } from "../core/api.js";
-import { refreshOn } from "../core/live.js";
+import { altersThreads, refreshOn } from "../core/live.js";
 import { Pages } from "../core/pages.js";
 import { arrange, fill, h, refill } from "../ui/dom.js";
 import { empty, failure, loading } from "../ui/states.js";
 import { onOrganized, onRefused } from "./organize.js";
 import { rowContent } from "./row.js";
-
-const changesLists = ({ type }) => /^(thread|label)\.|^message\.created/.test(type);
 
 export class ThreadList {
   #rows = new Map();
@@ -25,7 +23,7 @@ export class ThreadList {
   /** `onDraw` is called whenever the threads or the selection change. */
   constructor(view, signal, onDraw) {
     Object.assign(this, { view, onDraw, pages: new Pages("/threads", view.query, signal) });
-    const refresh = refreshOn(signal, changesLists, () =>
+    const refresh = refreshOn(signal, altersThreads, () =>
       this.pages.refresh().then(() => this.#draw()),
     );
     onRefused(signal, refresh);

@@ -8,7 +8,7 @@ import { menu } from "../ui/menu.js";
 import { timeMenu } from "../ui/time-menu.js";
 import { editLabel } from "./labels.js";
 import { organize } from "./organize.js";
-import { labels } from "./sidebar.js";
+import { labels } from "./row.js";
 import { FOLDERS } from "./views.js";
 
 export function snoozeMenu(threads, anchor) {

@@ -1,4 +1,4 @@
-// One thread in a list.
+// One thread in a list, and the marks that it shares with the open thread.
 
 import { isMine } from "../core/session.js";
 import { iconButton } from "../ui/buttons.js";
@@ -7,7 +7,22 @@ import { dayAndTime, shortTime } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 import { avatar, nameOf } from "../ui/people.js";
 import { organize } from "./organize.js";
-import { labelTag } from "./sidebar.js";
+
+/** The answer of GET /labels, as last seen. */
+export let labels = [];
+
+export function setLabels(latest) {
+  labels = latest;
+  document.querySelectorAll("[data-label]").forEach(paint);
+}
+
+export const labelTag = (name) => paint(h("span.tag.label", { "data-label": name }, name));
+
+function paint(element) {
+  const color = labels.find((label) => label.name === element.dataset.label)?.color;
+  element.style.setProperty("--label", color ?? null);
+  return element;
+}
 
 export const subjectOf = ({ subject }) => subject.trim() || "(no subject)";
 

@@ -1,6 +1,6 @@
 // A list of threads beside the one that is open. On a narrow screen, one or the other.
 
-import { loadAhead, loadPart } from "../core/features.js";
+import { loadAhead, loadPart } from "../core/parts.js";
 import { bindKeys } from "../core/keys.js";
 import { go } from "../core/router.js";
 import { setTitle } from "../core/title.js";

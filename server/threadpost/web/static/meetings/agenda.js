@@ -1,5 +1,6 @@
 // Occurrences as lists: day by day, and those that await an answer.
 
+import { api } from "../core/api.js";
 import { button } from "../ui/buttons.js";
 import { h } from "../ui/dom.js";
 import { plural } from "../ui/format.js";
@@ -52,7 +53,11 @@ function line(it, day, actions) {
   );
 }
 
-export function invitations(unanswered, signal) {
+export async function invitations(signal) {
+  const [{ items }, counts] = await Promise.all([
+    api.get("/meetings/invitations", { limit: MOST_INVITATIONS }, { signal }),
+    api.get("/meetings/counts", {}, { signal }),
+  ]);
   const line = (it) =>
     h(
       "li",
@@ -65,14 +70,10 @@ export function invitations(unanswered, signal) {
       ),
       answerButtons(it.meeting_id, { label: `Answer to ${titleOf(it)}` }),
     );
-  const more = unanswered.length - MOST_INVITATIONS;
+  const more = counts.invitations - items.length;
   return (
-    unanswered.length > 0 && [
-      h(
-        "ul.plain-list",
-        { "aria-label": "Invitations" },
-        unanswered.slice(0, MOST_INVITATIONS).map(line),
-      ),
+    items.length > 0 && [
+      h("ul.plain-list", { "aria-label": "Invitations" }, items.map(line)),
       more > 0 && h("p.hint", `${plural(more, "more invitation")} after these.`),
     ]
   );

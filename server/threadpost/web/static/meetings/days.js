@@ -30,12 +30,18 @@ export const minuteOf = (time) => new Date(time).getHours() * 60 + new Date(time
 
 /** Its first and last day. An all-day meeting is on the same dates wherever it is seen from. */
 export function daysOf({ start, end, all_day: isAllDay, time_zone: zone }) {
-  return [start, Date.parse(end) - 1].map((time) => dayOf(time, isAllDay ? zone : VIEWER_ZONE));
+  if (!isAllDay) return [dayOf(start), dayOf(Date.parse(end) - 1)];
+  // By its noons, since this browser's rules for the zone may put its midnights a little off.
+  return [Date.parse(start) + DAY_MS / 2, Date.parse(end) - DAY_MS / 2].map((it) => dayOf(it, zone));
 }
 
-/** From each day to the occurrences on it. */
+/** From each day to the occurrences on it. Of a series, only one goes on from earlier days. */
 export function byDay(occurrences, days) {
   const spans = occurrences.map((it) => [it, ...daysOf(it)]);
-  const on = (day) => spans.filter(([, first, last]) => first <= day && day <= last);
-  return new Map(days.map((day) => [day, on(day).map(([it]) => it)]));
+  function on(day) {
+    const present = spans.filter(([, first, last]) => first <= day && day <= last);
+    const keyed = present.map(([it, first]) => [first < day ? it.meeting_id + it.status : it, it]);
+    return [...new Map(keyed).values()];
+  }
+  return new Map(days.map((day) => [day, on(day)]));
 }

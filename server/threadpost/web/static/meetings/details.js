@@ -107,12 +107,28 @@ function tools(meeting, series, element) {
       undo: () => api.post(`${route}/unhide`),
     });
   }
+  async function erase() {
+    element.close();
+    await api.delete(route, undefined, { query: { erase: true } });
+  }
+  const warning =
+    "Whatever is still to come is cancelled for everyone, and your copy is erased with its files. This cannot be undone.";
+  const choose = ({ currentTarget }) =>
+    menu(currentTarget, "Remove", [
+      { label: "Hide from my calendar", run: hide },
+      {
+        label: "Delete forever…",
+        run: () => confirm("Delete this meeting forever?", warning, "Delete forever", erase),
+      },
+    ]);
   return h(
     ".actions",
     meeting.is_organizer && organizing(meeting, series),
     h(".grow"),
     iconButton("download", "Download for a calendar app", { onclick: () => download(meeting) }),
-    iconButton("trash", "Hide from my calendar", { onclick: hide }),
+    meeting.is_organizer
+      ? iconButton("trash", "Hide or delete", { "aria-haspopup": "menu", onclick: choose })
+      : iconButton("trash", "Hide from my calendar", { onclick: hide }),
   );
 }
 

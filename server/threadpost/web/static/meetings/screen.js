@@ -2,7 +2,7 @@
 
 import { api } from "../core/api.js";
 import { bindKeys } from "../core/keys.js";
-import { refreshOn } from "../core/live.js";
+import { altersMeetings, refreshOn } from "../core/live.js";
 import { go } from "../core/router.js";
 import { setTitle } from "../core/title.js";
 import { button, iconButton } from "../ui/buttons.js";
@@ -12,7 +12,6 @@ import { agenda, invitations } from "./agenda.js";
 import { addDays, byDay, daysFrom, isDay, mondayOf, today } from "./days.js";
 import { showMeeting } from "./details.js";
 import { editMeeting } from "./editor.js";
-import { isAboutMeetings } from "./feature.js";
 import { scrollToMorning, week } from "./week.js";
 import { sayDays } from "./words.js";
 
@@ -39,23 +38,24 @@ export default async function calendar({ params, signal, onDetail }) {
     },
   };
   const [heading, waiting] = [h("h1.grow.clip", { "aria-live": "polite" }), h(".invitations")];
+  const warning = h(".invitations");
   const body = h(".calendar.scroll", { tabindex: 0, role: "region", "aria-label": view.label });
 
   async function draw() {
     const days = daysFrom(view.first(chosen()), view.length);
     // Wider than the days shown, since they begin at other times in other zones.
     const range = { from: addDays(days[0], -1), to: addDays(days.at(-1), 2) };
-    const [occurrences, unanswered] = await Promise.all([
-      api.all("/meetings", range, { signal, most: MOST_SHOWN }),
-      api.all("/meetings/invitations", {}, { signal }),
-    ]);
+    const occurrences = await api.all("/meetings", range, { signal, most: MOST_SHOWN });
     if (days[0] !== view.first(chosen())) return;
     fill(heading, sayDays(days[0], days.at(-1), RANGE));
-    refill(waiting, invitations(unanswered, signal), occurrences.length >= MOST_SHOWN && tooMany());
+    const isCut = occurrences.length >= MOST_SHOWN;
+    fill(warning, isCut && tooMany());
     refill(body, view.draw(byDay(occurrences, days), actions));
   }
+  const drawInvitations = async () => refill(waiting, await invitations(signal));
 
-  onDetail(refreshOn(signal, isAboutMeetings, draw));
+  onDetail(refreshOn(signal, altersMeetings, draw));
+  refreshOn(signal, altersMeetings, drawInvitations);
   bindKeys(signal, {
     c: () => actions.create(),
     t: () => open(today()),
@@ -65,7 +65,7 @@ export default async function calendar({ params, signal, onDetail }) {
     a: () => open(chosen(), "agenda"),
   });
   setTitle("Meetings");
-  await draw();
+  await Promise.all([draw(), drawInvitations()]);
   if (name === "week") requestAnimationFrame(() => scrollToMorning(body));
   if (params.id) await showMeeting(params.id, null, signal);
   const viewButton = ([id, { label }]) =>
@@ -92,7 +92,7 @@ export default async function calendar({ params, signal, onDetail }) {
     ),
     button("New meeting", { kind: "primary", icon: "plus", onclick: () => actions.create() }),
   );
-  return h(".screen", bar, waiting, body);
+  return h(".screen", bar, waiting, warning, body);
 }
 
 const tooMany = () => h("p.hint", `Only the first ${MOST_SHOWN.toLocaleString()} are shown.`);

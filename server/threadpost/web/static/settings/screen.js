@@ -1,18 +1,27 @@
-import { contributions, loadPart } from "../core/features.js";
+import { loadPart } from "../core/parts.js";
 import { setTitle } from "../core/title.js";
 import { fill, h } from "../ui/dom.js";
 import { screenHeader } from "../ui/layout.js";
 import { failure, loading } from "../ui/states.js";
 
+const PAGES = [
+  { id: "general", label: "General", load: () => import("./general.js") },
+  { id: "notifications", label: "Notifications", load: () => import("./notifications.js") },
+  { id: "security", label: "Security", load: () => import("./security.js") },
+  { id: "sessions", label: "Sessions", load: () => import("./sessions.js") },
+  { id: "tokens", label: "API tokens", load: () => import("./tokens.js") },
+  { id: "blocks", label: "Blocked", load: () => import("./blocks.js") },
+  { id: "calendar", label: "Calendar", load: () => import("../meetings/subscribe.js") },
+];
+
 export default function settingsScreen({ params, onDetail }) {
-  const pages = contributions("settings");
-  const tabs = pages.map(({ id, label }) => h("a", { href: `#/settings/${id}` }, label));
+  const tabs = PAGES.map(({ id, label }) => h("a", { href: `#/settings/${id}` }, label));
   const scroller = h(".scroll");
 
   async function show(id) {
-    const page = pages.find((it) => it.id === id) ?? pages[0];
+    const page = PAGES.find((it) => it.id === id) ?? PAGES[0];
     const content = h(".settings", loading()); // a slow page fills an element that is no longer shown
-    tabs.forEach((tab, index) => (tab.ariaCurrent = pages[index] === page ? "page" : null));
+    tabs.forEach((tab, index) => (tab.ariaCurrent = PAGES[index] === page ? "page" : null));
     setTitle(`${page.label} · Settings`);
     fill(scroller, content);
     try {

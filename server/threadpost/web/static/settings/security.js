@@ -11,6 +11,7 @@ const EVENTS = {
   "account.opened": "Account opened",
   "account.disabled": "Account disabled",
   "account.enabled": "Account enabled",
+  "alias.removed": "Alias removed",
   "alias.added": "Alias added",
   "password.changed": "Password changed",
   "password.reset": "Password reset",

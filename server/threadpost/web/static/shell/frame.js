@@ -1,15 +1,22 @@
 // What surrounds every screen of someone who is signed in.
 
-import { contributions } from "../core/features.js";
 import { bindKeys } from "../core/keys.js";
 import { onConnection } from "../core/live.js";
 import { go } from "../core/router.js";
 import { me, signOut } from "../core/session.js";
+import { FOLDERS } from "../mail/views.js";
+import { button, iconButton } from "../ui/buttons.js";
 import { fill, h } from "../ui/dom.js";
 import { icon } from "../ui/icons.js";
-import { brand, markIfCurrent } from "../ui/layout.js";
+import { brand, markIfCurrent, navigationLink } from "../ui/layout.js";
 import { avatar, nameOf } from "../ui/people.js";
 import { undoLast } from "../ui/toast.js";
+
+const PLACES = [
+  ...FOLDERS,
+  { id: "chats", title: "Chats", icon: "chat", key: "c" },
+  { id: "meetings", title: "Meetings", icon: "calendar", key: "m" },
+];
 
 let built;
 
@@ -17,23 +24,41 @@ export const shell = () => (built ??= build());
 
 function build() {
   const outlet = h("main.outlet", { tabindex: -1 });
-  const entries = contributions("navigation").map((make) => make());
-  const sidebar = h(
-    "nav.sidebar",
-    { "aria-label": "Main" },
-    brand(),
-    h(".entries", entries),
-    account(),
-  );
+  const sidebar = h("nav.sidebar", { "aria-label": "Main" }, brand(), entries(), account());
   const skip = h("button.skip.button", { onclick: () => outlet.focus() }, "Skip to content");
-  const frame = h(".frame", skip, sidebar, h(".scrim"), h(".stage", connectionWarning(), outlet));
+  const stage = h(".stage", connectionWarning(), outlet);
+  const frame = h(".frame", skip, sidebar, h(".scrim"), stage, composeButton("floating"));
   addEventListener("navigated", () =>
     frame.querySelectorAll(".navigation-link").forEach(markIfCurrent),
   );
   actAsDrawer(frame, sidebar);
-  bindKeys(null, { "?": showShortcuts, z: undoLast });
-  for (const start of contributions("start")) start(frame);
+  const jumps = PLACES.filter((it) => it.key).map((it) => [`g ${it.key}`, () => go(`/${it.id}`)]);
+  bindKeys(null, { "?": showShortcuts, z: undoLast, c: compose, ...Object.fromEntries(jumps) });
+  const start = async () => (await import("./background.js")).default(sidebar);
+  addEventListener("mounted", () => afterPaint(start), { once: true });
   return { frame, outlet };
+}
+
+/** A hidden tab paints nothing. */
+function afterPaint(run) {
+  if (document.hidden) run();
+  else requestAnimationFrame(() => setTimeout(run));
+}
+
+function entries() {
+  const link = ({ id, icon, title }) => navigationLink({ route: `/${id}`, icon, label: title });
+  const onclick = async () => (await import("../mail/labels.js")).editLabel();
+  const add = iconButton("plus", "New label", { onclick });
+  const labels = h(".labels", h(".heading.line", h("span.grow", "Labels"), add), h(".label-links"));
+  return h(".entries", composeButton(), PLACES.map(link), labels);
+}
+
+const compose = async () => (await import("../compose/open.js")).compose();
+
+function composeButton(...classes) {
+  const element = button("Compose", { kind: "primary", icon: "compose", onclick: compose });
+  element.classList.add("compose-button", ...classes);
+  return element;
 }
 
 function actAsDrawer(frame, sidebar) {

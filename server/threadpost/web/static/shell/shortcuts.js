@@ -1,4 +1,3 @@
-import { contributions } from "../core/features.js";
 import { dialog } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
 
@@ -50,10 +49,26 @@ const GROUPS = {
     "* u": "Unread",
     "* s": "Starred",
   },
+  Chat: {
+    "g c": "Go to Chats",
+    n: "New chat",
+    r: "Write in the open chat",
+    Enter: "Send",
+    "Shift Enter": "New line",
+    Esc: "Leave the message box",
+  },
+  Meetings: {
+    "g m": "Go to meetings",
+    c: "New meeting",
+    t: "Today",
+    j: "Later",
+    k: "Earlier",
+    w: "Week",
+    a: "Agenda",
+  },
 };
 
 export default function showShortcuts() {
-  const groups = Object.entries(Object.assign({}, GROUPS, ...contributions("shortcuts")));
   const line = ([keys, meaning]) =>
     h(
       "",
@@ -65,5 +80,5 @@ export default function showShortcuts() {
     );
   const group = ([title, keys]) =>
     h("section", h("h3", title), h("dl", Object.entries(keys).map(line)));
-  dialog("Keyboard shortcuts", h(".shortcuts", groups.map(group))).classList.add("wide");
+  dialog("Keyboard shortcuts", h(".shortcuts", Object.entries(GROUPS).map(group))).classList.add("wide");
 }

@@ -19,7 +19,7 @@ const REASONS = {
   peer_not_allowed: "that Domain is not allowed to exchange mail with yours",
   too_large: "it is larger than that Domain accepts",
   timed_out: "that Domain has not answered",
-  opted_out: "they have asked to get no invitations",
+  opted_out: "they declined the invitation, or never took it up",
   dropped: "your Domain’s operator removed it from the queue",
 };
 

@@ -1,7 +1,7 @@
 // Who is on a thread, and joining and leaving it.
 
 import { api, newKey, path } from "../core/api.js";
-import { loadPart } from "../core/features.js";
+import { loadPart } from "../core/parts.js";
 import { isMine, me } from "../core/session.js";
 import { ask, confirm } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";

@@ -1,6 +1,6 @@
 import { api, path } from "../core/api.js";
 import { isMine } from "../core/session.js";
-import { compose } from "../compose/feature.js";
+import { compose } from "../compose/open.js";
 import { menu } from "../ui/menu.js";
 import { toast } from "../ui/toast.js";
 import { forward } from "./reply.js";

@@ -1,11 +1,11 @@
 // The foot of a thread: replies that wait to be sent, and then a reply box or the way to one.
 
 import { api } from "../core/api.js";
-import { loadPart } from "../core/features.js";
+import { loadPart } from "../core/parts.js";
 import { bindKeys } from "../core/keys.js";
 import { refreshOn } from "../core/live.js";
 import { isMine } from "../core/session.js";
-import { compose, REPLY_BOX } from "../compose/feature.js";
+import { compose, REPLY_BOX } from "../compose/open.js";
 import { recall } from "../compose/safety-net.js";
 import { subjectOf } from "../mail/row.js";
 import { button } from "../ui/buttons.js";

@@ -1,4 +1,4 @@
-// The pieces with which a feature takes its place in the frame.
+// The pieces with which a screen takes its place in the frame.
 
 import { currentRoute } from "../core/router.js";
 import { iconButton } from "./buttons.js";
@@ -6,7 +6,7 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 
 export function brand() {
-  const src = new URL("../logo.svg", import.meta.url).href;
+  const src = document.querySelector("link[rel=icon]").href;
   return h("a.brand", { href: "#/" }, h("img", { src, alt: "" }), "Threadpost");
 }
 
@@ -20,7 +20,7 @@ export function screenHeader(title, ...actions) {
   return h("header.bar", drawerButton(), h("h1.grow.clip", title), actions);
 }
 
-export function navigationLink({ route, icon: name, label, count = 0 }) {
+export function navigationLink({ route, icon: name, label }) {
   const attributes = { href: `#${route}`, "data-key": route };
   const link = h(
     "a.navigation-link",
@@ -29,7 +29,6 @@ export function navigationLink({ route, icon: name, label, count = 0 }) {
     h("span.grow.clip", label),
     h("span.count"),
   );
-  setCount(link, count);
   markIfCurrent(link);
   return link;
 }

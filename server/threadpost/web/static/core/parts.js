@@ -1,22 +1,9 @@
-// A feature is a folder with a feature.js. The server lists them in the page; docs/client.md says
-// what one may export.
-
-export const features = [];
-
-export async function loadFeatures() {
-  const links = document.querySelectorAll("link[data-feature]");
-  const modules = await Promise.all([...links].map((link) => import(link.href)));
-  features.push(...modules.map((module) => module.default));
-  features.sort((one, other) => (one.order ?? 50) - (other.order ?? 50));
-}
-
-/** What all features give under one key, such as "screens". */
-export const contributions = (key) => features.flatMap((feature) => feature[key] ?? []);
+// A part is a module with its stylesheets, `{load, styles}`, that loads when it is first wanted.
 
 const styles = new Map();
 
 /** Adds a stylesheet, named from the client's root, once. */
-export function loadStyle(name) {
+function loadStyle(name) {
   if (!styles.has(name)) {
     const href = new URL(`../${name}`, import.meta.url);
     const link = Object.assign(document.createElement("link"), { rel: "stylesheet", href });
@@ -26,7 +13,7 @@ export function loadStyle(name) {
   return styles.get(name);
 }
 
-/** The default export of `{load, styles}`, once its stylesheets apply. */
+/** Its default export, once its stylesheets apply. */
 export async function loadPart({ load, styles = [] }) {
   const [module] = await Promise.all([load(), ...styles.map(loadStyle)]);
   return module.default;
