@@ -50,7 +50,8 @@ def _lengthen(tx: Transaction, pause: Pause | None, stop: Outcome) -> Pause:
         return Pause(tx.now + wait_on_request(stop.retry_after, failures), failures, True)
     if pause and pause.rate_limited:
         return pause
-    return Pause(tx.now + delay_after(failures), failures, False)
+    doubted = pause.doubted if pause else stop.status is not None
+    return Pause(tx.now + delay_after(failures), failures, False, doubted)
 
 
 def _count_failure(tx: Transaction, report: Report) -> Report:

@@ -9,7 +9,7 @@ from threadpost.outbox import leases
 from threadpost.outbox.intervene import DROPPED_LANE
 from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import Report
-from threadpost.outbox.pauses import find_pause, set_pause
+from threadpost.outbox.pauses import Pause, find_pause, set_pause
 from threadpost.peers.parcels import Parcel
 from threadpost.protocol.envelope import MAX_BATCH
 from threadpost_worker.conclude import conclude
@@ -36,15 +36,22 @@ def take_turn(
     pause = find_pause(tx, lane)
     if reports:
         pause = conclude(tx, kinds, lane, last.lease, reports, pause)
-    if pause is None:
-        jobs = leases.due_jobs(tx, lane, MAX_BATCH)
-    elif jobs := leases.probe_job(tx, lane) if pause.until <= tx.now else []:
-        # Keeps other workers from probing too.
-        set_pause(tx, lane, pause._replace(until=tx.now + leases.LEASE, rate_limited=False))
+    jobs = _probe(tx, lane, pause) if pause else leases.due_jobs(tx, lane, MAX_BATCH)
     if jobs:
         return _take(tx, kinds, lane, jobs)
-    chance = leases.next_chance(tx, lane)
-    return Turn(next_chance=max(chance, pause.until) if pause and chance is not None else chance)
+    if pause and pause.until > tx.now:  # without reading a queue that may be very long
+        return Turn(next_chance=pause.until)
+    return Turn(next_chance=leases.next_chance(tx, lane))
+
+
+def _probe(tx: Transaction, lane: str, pause: Pause) -> list[Job]:
+    is_over = pause.until <= tx.now
+    candidates = leases.probe_job(tx, lane) if is_over or pause.doubted else []
+    if jobs := [job for job in candidates if is_over or not job.failures]:
+        doubted = pause.doubted and jobs[0].failures > 0
+        # Keeps other workers from probing too.
+        set_pause(tx, lane, Pause(tx.now + leases.LEASE, pause.failures, False, doubted))
+    return jobs
 
 
 def _take(tx: Transaction, kinds: JobKinds, lane: str, jobs: list[Job]) -> Turn:

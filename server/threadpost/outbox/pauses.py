@@ -14,19 +14,21 @@ class Pause(NamedTuple):
     until: int
     failures: int
     rate_limited: bool
+    doubted: bool = False
+    """What was sent may be to blame, so one job that was never tried need not wait."""
 
 
 _of_lane = pauses.c.lane == bindparam("name")
 _FIND = Prepared(
-    select(pauses.c.until, pauses.c.failures, pauses.c.rate_limited)
+    select(pauses.c.until, pauses.c.failures, pauses.c.rate_limited, pauses.c.doubted)
     .where(_of_lane)
     .with_for_update()
 )
 _SET = text("""
-    INSERT INTO pauses (lane, until, failures, rate_limited)
-    VALUES (:name, :until, :failures, :rate_limited)
+    INSERT INTO pauses (lane, until, failures, rate_limited, doubted)
+    VALUES (:name, :until, :failures, :rate_limited, :doubted)
     ON CONFLICT (lane) DO UPDATE
-    SET until = :until, failures = :failures, rate_limited = :rate_limited
+    SET until = :until, failures = :failures, rate_limited = :rate_limited, doubted = :doubted
 """)
 _END = pauses.delete().where(_of_lane)
 _END_OUTAGE = Prepared(_END.where(~pauses.c.rate_limited))

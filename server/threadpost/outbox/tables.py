@@ -46,4 +46,5 @@ pauses = Table(
     Column("until", Moment, nullable=False),
     Column("failures", Integer, nullable=False),
     Column("rate_limited", Boolean, nullable=False),
+    Column("doubted", Boolean, nullable=False),
 )
