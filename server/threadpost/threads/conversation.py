@@ -1,6 +1,7 @@
 """A thread, as this Domain holds it for everyone on it."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from pydantic import TypeAdapter
@@ -69,20 +70,28 @@ ROSTER = TypeAdapter(Roster)
 SUMMARY = TypeAdapter(Summary)
 
 
-@dataclass(slots=True)
+@dataclass
 class Conversation:
     federation_id: str
     kind: str
     subject: str
-    roster: Roster = field(default_factory=Roster)
+    stored_roster: str = "{}"
     summary: Summary = field(default_factory=Summary)
     arrivals: int = 0
     id: int = field(default_factory=new_row_id)
 
     @classmethod
     def of(cls, row: Row) -> "Conversation":
-        roster, summary = ROSTER.validate_json(row.roster), SUMMARY.validate_json(row.summary)
-        return cls(row.federation_id, row.kind, row.subject, roster, summary, row.arrivals, row.id)
+        head, summary = (
+            (row.federation_id, row.kind, row.subject),
+            SUMMARY.validate_json(row.summary),
+        )
+        return cls(*head, row.roster, summary, row.arrivals, row.id)
+
+    @cached_property
+    def roster(self) -> Roster:
+        """Parsed on first use: a large one costs milliseconds, and settling seldom needs it."""
+        return ROSTER.validate_json(self.stored_roster)
 
     @property
     def face(self) -> Face:

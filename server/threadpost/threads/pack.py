@@ -1,6 +1,7 @@
 """Turning a delivery's job into an envelope (5.2)."""
 
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import select
@@ -92,12 +93,15 @@ def _message(job: Job, row: Row) -> dict[str, Any]:
 
 def _fix_at_first_attempt(tx: Transaction, job: Job, row: Row) -> None:
     """The snapshot and the recipients are taken now, and never change (5.6, rule 2)."""
-    roster: Roster = ROSTER.validate_json(row.roster)
-    audience = roster.audiences().get(job.lane, Audience())
+    change = row.change or {}
+    departing = (*change.get("left", ()), *change.get("refused", ()))
+    roster, audiences, snapshot = _survey(row.roster, departing)
+    audience = audiences.get(job.lane, Audience())
     named = recipients(audience, job.payload["recipients"])
     job.payload |= {
-        "snapshot": _snapshot(roster, row.change or {}),
+        "snapshot": snapshot,
         "recipients": named[:MAX_RECIPIENTS],
+        "unproven": [address for address in named if not roster.entries[address].exists],
         "covered": roll_call(roster, audience),
         "needs": "roster" if row.notice and audience.left and not audience.members else None,
     }
@@ -106,8 +110,16 @@ def _fix_at_first_attempt(tx: Transaction, job: Job, row: Row) -> None:
         enqueue(tx, [envelope_job(tx, job.kind, job.lane, job.address, payload, job.size)])
 
 
-def _snapshot(roster: Roster, change: dict[str, Any]) -> dict[str, Any]:
-    departing = {*change.get("left", ()), *change.get("refused", ())}
+@lru_cache(maxsize=4)
+def _survey(
+    stored_roster: str, departing: tuple[str, ...]
+) -> tuple[Roster, dict[str, Audience], dict[str, Any]]:
+    """Each of a thread's lanes asks in turn, and they share the answer. None may change it."""
+    roster = ROSTER.validate_json(stored_roster)
+    return roster, roster.audiences(), _snapshot(roster, set(departing))
+
+
+def _snapshot(roster: Roster, departing: set[str]) -> dict[str, Any]:
     members = [address for address in roster.members() if address not in departing]
     # Simultaneous invitations can overfill a thread. A snapshot only fills gaps, so it may be cut.
     domains = set(list(dict.fromkeys(map(domain_of, members)))[:MAX_MEMBER_DOMAINS])

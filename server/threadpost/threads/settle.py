@@ -121,7 +121,8 @@ def _hold(case: Case) -> None:
 def _record(case: Case, outcome: Outcome) -> None:
     unknown = unknown_recipients(case.named, outcome)
     if outcome.verdict is Verdict.DONE:
-        _vouch(case, [address for address in case.named if address not in unknown])
+        unproven = set(case.job.payload["unproven"]).intersection(case.named)
+        _vouch(case, [address for address in unproven if address not in unknown])
     case.mark_unknown(unknown, outcome.error or "unknown_recipient")
     if outcome.verdict is Verdict.FAILED and outcome.error != _NOT_WANTED:
         case.tell_author(outcome, case.named, str(outcome.error))
