@@ -1,6 +1,6 @@
 """Measures Threadpost beside Postfix with Dovecot, and Synapse, in one run, and prints ratios.
 
-    sudo .venv/bin/python bench/compare.py [delivery] [postgres] [chat] [mailbox]
+    sudo .venv/bin/python bench/compare.py [delivery] [postgres] [chat] [listing] [search]
 
 It needs root on Debian 12, and installs the peers. docs/performance.md has the method.
 """
@@ -16,55 +16,74 @@ from typing import NamedTuple
 
 SCRIPTS = Path(__file__).parent / "peers"
 PROGRAM = f"--program {Path(sys.executable).parent / 'threadpost'}"
+BAR_WIDTH = 40
 
-POSTFIX = "postfix_dovecot.py"
-THREADPOST = f"threadpost_domains.py {PROGRAM}"
-ON_POSTGRES = f"threadpost_variants.py {PROGRAM} --database postgres --workloads throughput"
-CHAT = f"threadpost_variants.py {PROGRAM} --workloads chat"
-SYNAPSE = "synapse.py --workloads latency --latency-count 50"
-BIG_MAILBOX = "--workloads mailbox --mailbox-size 100000"
-# Xapian would take half an hour to index 100,000 messages.
-SMALL_MAILBOX = "--workloads mailbox --mailbox-size 4000"
+
+class Figure(NamedTuple):
+    """A script with its options, and a path into the JSON that it prints."""
+
+    command: str
+    path: str
 
 
 class Row(NamedTuple):
     part: str
     work: str
-    ours: str
-    theirs: str
-    figure: str
-    their_figure: str = ""
+    ours: Figure
+    theirs: Figure
+    target: float | None = None
+    """How many times better."""
     more_is_better: bool = False
 
 
-def mailbox_row(work, size, fts, figure):
-    theirs = f"{POSTFIX} {size} --fts {fts}"
-    return Row("mailbox", work, f"{THREADPOST} {size}", theirs, f"mailbox.{figure}")
+DOMAINS, VARIANTS = f"threadpost_domains.py {PROGRAM}", f"threadpost_variants.py {PROGRAM}"
+POSTFIX = "postfix_dovecot.py --workloads throughput latency idle"
+SYNAPSE = "synapse.py --workloads latency --latency-count 50"
 
 
-RATE, MEDIAN = "throughput.messages_per_s", "open_connection.p50_ms"
+def rate_row(part, database, ours, target):
+    figures = (Figure(command, "throughput.messages_per_s") for command in (ours, POSTFIX))
+    return Row(part, f"Messages a second, {database}", *figures, target, more_is_better=True)
+
+
+def screen_row(how, theirs, target=None):
+    figures = Figure(DOMAINS, "latency.p50_ms"), Figure(POSTFIX, f"{theirs}.p50_ms")
+    return Row("delivery", f"Send to screen, ms; the peer is {how}", *figures, target)
+
+
+def memory_row(role, letter):
+    figures = (Figure(one, f"throughput.peak_pss_mib_{letter}") for one in (DOMAINS, POSTFIX))
+    return Row("delivery", f"Memory of the {role} under load (PSS), MiB", *figures)
+
+
+def mailbox_row(part, work, path, target):
+    # Xapian would take half an hour to index 100,000 messages.
+    size, fts = (20_000, "xapian") if part == "search" else (100_000, "none")
+    options = f"--workloads mailbox --mailbox-size {size}"
+    commands = f"{DOMAINS} {options}", f"postfix_dovecot.py {options} --fts {fts}"
+    figures = (Figure(command, f"mailbox.{path}") for command in commands)
+    return Row(part, work.format(f"{size:,} messages"), *figures, target)
+
+
+MEDIAN = "open_connection.p50_ms"
 ROWS = [
-    Row("delivery", "Messages a second, SQLite", THREADPOST, POSTFIX, RATE, more_is_better=True),
+    rate_row("delivery", "SQLite", DOMAINS, 5),
+    rate_row("postgres", "PostgreSQL", f"{VARIANTS} --database postgres --workloads throughput", 3),
+    screen_row("polled each millisecond", "latency_noop_poll", 2),
+    screen_row("pushed, by IMAP IDLE", "latency_imap_idle"),
+    memory_row("sender", "a"),
+    memory_row("receiver", "b"),
     Row(
-        "delivery",
-        "Send to screen, ms",
-        THREADPOST,
-        POSTFIX,
-        "latency.p50_ms",
-        "latency_noop_poll.p50_ms",
+        "chat",
+        "Chat to screen, ms; the peer is Synapse",
+        Figure(f"{VARIANTS} --workloads chat", "chat.p50_ms"),
+        Figure(SYNAPSE, "latency_sync_long_poll.p50_ms"),
+        4,
     ),
-    Row("delivery", "Sender's memory, MiB", THREADPOST, POSTFIX, "throughput.peak_pss_mib_a"),
-    Row("delivery", "Receiver's memory, MiB", THREADPOST, POSTFIX, "throughput.peak_pss_mib_b"),
-    Row("postgres", "Messages a second, PostgreSQL", ON_POSTGRES, POSTFIX, RATE, "", True),
-    Row(
-        "chat", "Chat to screen, ms", CHAT, SYNAPSE, "chat.p50_ms", "latency_sync_long_poll.p50_ms"
-    ),
-    mailbox_row(
-        "Newest 50 of 100,000, ms", BIG_MAILBOX, "none", f"newest_50_conversations.{MEDIAN}"
-    ),
-    mailbox_row("Rare word in 4,000, ms", SMALL_MAILBOX, "xapian", f"search_rare.{MEDIAN}"),
-    mailbox_row("Common word in 4,000, ms", SMALL_MAILBOX, "xapian", f"search_common.{MEDIAN}"),
-    mailbox_row("Import and index 4,000, s", SMALL_MAILBOX, "xapian", "index_s"),
+    mailbox_row("listing", "Newest 50 threads of {}, ms", f"newest_50_conversations.{MEDIAN}", 20),
+    mailbox_row("search", "Search {} for a rare word, ms", f"search_rare.{MEDIAN}", 2),
+    mailbox_row("search", "Search {} for a common word, ms", f"search_common.{MEDIAN}", 10),
+    mailbox_row("search", "Import and index {}, s", "index_s", 25),
 ]
 
 
@@ -77,6 +96,28 @@ def run(command, scratch):
     return json.loads(figures)
 
 
+def measure(figure, scratch):
+    return reduce(getitem, figure.path.split("."), run(figure.command, scratch))
+
+
+def print_table(results):
+    print("| Work | Threadpost | Peer | Times better | Target |", "| --- " * 5 + "|", sep="\n")
+    for row, ours, theirs, ratio in results:
+        target = (
+            f"{row.target}, {'met' if ratio >= row.target else 'not met'}" if row.target else ""
+        )
+        print(f"| {row.work} | {ours:,.1f} | {theirs:,.1f} | {ratio:.2f} | {target} |")
+
+
+def print_chart(results):
+    rates = [result for result in results if result[0].more_is_better]
+    bars = {row.work.replace("Messages a second", "Threadpost"): ours for row, ours, *_ in rates}
+    bars |= {"Postfix + Dovecot": theirs for _, _, theirs, _ in rates}
+    for name, rate in bars.items():
+        bar = "█" * round(BAR_WIDTH * rate / max(bars.values()))
+        print(f"{name:24}{bar:{BAR_WIDTH}} {rate:,.0f} a second")
+
+
 def main():
     parts = list(dict.fromkeys(row.part for row in ROWS))
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
@@ -85,14 +126,13 @@ def main():
     args = parser.parse_args()
     if unknown := set(args.parts) - set(parts):
         parser.error(f"there is no part {unknown.pop()}")
-    table = ["| Work | Threadpost | Peer | Times better |", "| --- | --- | --- | --- |"]
+    results = []
     for row in (row for row in ROWS if row.part in (args.parts or parts)):
-        ours = reduce(getitem, row.figure.split("."), run(row.ours, args.scratch))
-        path = (row.their_figure or row.figure).split(".")
-        theirs = reduce(getitem, path, run(row.theirs, args.scratch))
-        ratio = ours / theirs if row.more_is_better else theirs / ours
-        table.append(f"| {row.work} | {ours:,.1f} | {theirs:,.1f} | {ratio:.1f} |")
-    print("\n".join(table))
+        ours, theirs = measure(row.ours, args.scratch), measure(row.theirs, args.scratch)
+        results.append((row, ours, theirs, ours / theirs if row.more_is_better else theirs / ours))
+    print_table(results)
+    print()
+    print_chart(results)
 
 
 if __name__ == "__main__":
