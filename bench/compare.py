@@ -110,10 +110,12 @@ def print_table(results):
 
 
 def print_chart(results):
-    rates = [result for result in results if result[0].more_is_better]
-    bars = {row.work.replace("Messages a second", "Threadpost"): ours for row, ours, *_ in rates}
-    bars |= {"Postfix + Dovecot": theirs for _, _, theirs, _ in rates}
-    for name, rate in bars.items():
+    bars = {}
+    for row, ours, theirs, _ in results:
+        if row.more_is_better:
+            bars[row.work.replace("Messages a second", "Threadpost")] = ours
+            bars["Postfix + Dovecot"] = theirs
+    for name, rate in sorted(bars.items(), key=lambda bar: -bar[1]):
         bar = "█" * round(BAR_WIDTH * rate / max(bars.values()))
         print(f"{name:24}{bar:{BAR_WIDTH}} {rate:,.0f} a second")
 

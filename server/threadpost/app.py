@@ -81,7 +81,7 @@ def _allow_origins(app: FastAPI, origins: list[str]) -> None:
 
 async def _is_signed_in(request: Request) -> bool:
     db: Database = request.app.state.database
-    return await db.read(find_session, hash_token(bearer_token(request))) is not None
+    return await db.recall(find_session, hash_token(bearer_token(request))) is not None
 
 
 async def _check_health(db: Db) -> dict[str, str]:

@@ -11,7 +11,7 @@ from sqlalchemy import LargeBinary, Table, bindparam, text
 
 from threadpost.core.prepared import Prepared
 
-Verb = Literal["insert", "update", "add"]
+Verb = Literal["insert", "update", "put", "add"]
 
 
 class Shape(NamedTuple):
@@ -63,5 +63,6 @@ def _write(shape: Shape, values: dict[str, str], rows: str, source: str) -> str:
     insert = f"INSERT INTO {table.name} ({columns}) {rows}"
     if verb == "insert":
         return insert
-    sums = ", ".join(f'"{name}" = {table.name}."{name}" + excluded."{name}"' for name in others)
-    return f"{insert} ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {sums}"
+    old = {name: f'{table.name}."{name}" + ' if verb == "add" else "" for name in others}
+    changes = ", ".join(f'"{name}" = {old[name]}excluded."{name}"' for name in others)
+    return f"{insert} ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {changes}"

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select, text
+from sqlalchemy import select, text
 
 from threadpost.core.clock import SECOND
 from threadpost.core.errors import Problem
@@ -23,7 +23,6 @@ _OPEN = Prepared(
 """)
 )
 _READ = Prepared(select(rate_windows).where(among(rate_windows.c.key, "keys")))
-_SAVE = Prepared(rate_windows.update().where(rate_windows.c.key == bindparam("window")))
 
 
 class Limit(NamedTuple):
@@ -65,8 +64,8 @@ class Meter:
                 self._used[limit.key] = max(0, self._used[limit.key] + uses)
 
     def save(self) -> None:
-        windows = [{"window": key, "used": used} for key, used in self._used.items()]
-        self._tx.execute_each(_SAVE, windows)
+        windows = [{"key": key, "used": used} for key, used in self._used.items()]
+        self._tx.update(rate_windows, windows)
 
 
 def spend(tx: Transaction, limits: Sequence[Limit]) -> None:

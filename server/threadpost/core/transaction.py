@@ -66,13 +66,17 @@ class Transaction:
         """Each row has its primary key, and the columns to set."""
         self._write_rows("update", table, rows)
 
+    def put(self, table: Table, rows: Sequence[Values]) -> None:
+        """Set each row's columns in the row with its key, or insert it."""
+        self._write_rows("put", table, rows)
+
     def add(self, table: Table, rows: Sequence[Values]) -> None:
         """Add each row's numbers to the row with its key, or insert it. Locks them in order."""
         self._write_rows("add", table, rows)
 
     @contextmanager
     def together(self) -> Iterator[None]:
-        """Within it, a run of `insert`, `update` and `add` is one statement on PostgreSQL."""
+        """Within it, a run of the four writes above is one statement on PostgreSQL."""
         self._is_holding = True
         try:
             yield

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select, text
+from sqlalchemy import bindparam, select
 
 from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
@@ -24,12 +24,6 @@ _FIND = Prepared(
     .where(_of_lane)
     .with_for_update()
 )
-_SET = text("""
-    INSERT INTO pauses (lane, until, failures, rate_limited, doubted)
-    VALUES (:name, :until, :failures, :rate_limited, :doubted)
-    ON CONFLICT (lane) DO UPDATE
-    SET until = :until, failures = :failures, rate_limited = :rate_limited, doubted = :doubted
-""")
 _END = pauses.delete().where(_of_lane)
 _END_OUTAGE = Prepared(_END.where(~pauses.c.rate_limited))
 
@@ -40,7 +34,7 @@ def find_pause(tx: Transaction, lane: str) -> Pause | None:
 
 
 def set_pause(tx: Transaction, lane: str, pause: Pause) -> None:
-    tx.execute(_SET, name=lane, **pause._asdict())
+    tx.put(pauses, [{"lane": lane, **pause._asdict()}])
 
 
 def end_pause(tx: Transaction, lane: str) -> None:

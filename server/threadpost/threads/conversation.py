@@ -82,11 +82,10 @@ class Conversation:
 
     @classmethod
     def of(cls, row: Row) -> "Conversation":
-        head, summary = (
-            (row.federation_id, row.kind, row.subject),
-            SUMMARY.validate_json(row.summary),
+        summary = SUMMARY.validate_json(row.summary)
+        return cls(
+            row.federation_id, row.kind, row.subject, row.roster, summary, row.arrivals, row.id
         )
-        return cls(*head, row.roster, summary, row.arrivals, row.id)
 
     @cached_property
     def roster(self) -> Roster:
