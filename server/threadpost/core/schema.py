@@ -13,6 +13,7 @@ from sqlalchemy import (
     MetaData,
     Text,
     bindparam,
+    text,
 )
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -39,6 +40,12 @@ Json = JSON(none_as_null=True)
 def row_id() -> Column[Any]:
     """A primary key that `new_row_id` fills."""
     return Column("id", RowId, primary_key=True, autoincrement=False)
+
+
+def only_where(sqlite: str, postgres: str | None = None) -> dict[str, Any]:
+    """The options of a partial index. `postgresql_where` would load that dialect, 2 MiB, on SQLite
+    too. So it waits in `info` for `migrations/env.py`."""
+    return {"sqlite_where": text(sqlite), "info": {"postgresql_where": text(postgres or sqlite)}}
 
 
 class _List(TypeDecorator[Any]):

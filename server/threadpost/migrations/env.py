@@ -9,7 +9,10 @@ from threadpost.core.settings import find_data_dir, load_settings
 
 
 def _run(connection: Connection) -> None:
-    context.configure(connection=connection, target_metadata=all_tables(), render_as_batch=True)
+    metadata = all_tables()
+    for index in (index for table in metadata.tables.values() for index in table.indexes):
+        index.dialect_kwargs.update(index.info)  # see `only_where`
+    context.configure(connection=connection, target_metadata=metadata, render_as_batch=True)
     context.run_migrations()
 
 

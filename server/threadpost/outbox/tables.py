@@ -1,8 +1,6 @@
-from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text, text
+from sqlalchemy import BigInteger, Boolean, Column, ForeignKey, Index, Integer, Table, Text
 
-from threadpost.core.schema import Json, Moment, Name, RowId, metadata, row_id
-
-_UNFINISHED = text("finished_at IS NULL")
+from threadpost.core.schema import Json, Moment, Name, RowId, metadata, only_where, row_id
 
 jobs = Table(
     "jobs",
@@ -24,7 +22,7 @@ jobs = Table(
     Column("leased_until", Moment, nullable=False),  # real time
     Column("finished_at", Moment),
     Column("error", Text),
-    Index("jobs_queue_idx", "lane", "id", sqlite_where=_UNFINISHED, postgresql_where=_UNFINISHED),
+    Index("jobs_queue_idx", "lane", "id", **only_where("finished_at IS NULL")),
 )
 
 attempts = Table(

@@ -8,10 +8,9 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
-    text,
 )
 
-from threadpost.core.schema import Json, Moment, Name, RowId, metadata, row_id
+from threadpost.core.schema import Json, Moment, Name, RowId, metadata, only_where, row_id
 
 threads = Table(
     "threads",
@@ -77,8 +76,7 @@ views = Table(
     Index(
         "views_sent_idx",
         *("account_id", "active_at", "thread_id"),
-        sqlite_where=text("in_sent = 1"),
-        postgresql_where=text("in_sent"),
+        **only_where("in_sent = 1", postgres="in_sent"),
     ),
     sqlite_with_rowid=False,
 )
