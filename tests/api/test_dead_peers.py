@@ -50,7 +50,7 @@ def test_a_peer_that_turns_away_everything_again_is_paused_again(network, a, ali
 
     eventually(lambda: attempts(a) == [2] * 39)
     assert a.admin.get("/peers").json()["items"][0]["paused_until"] is not None
-    assert len(peer.received) < 20  # a few suspects, and those that were under way
+    assert len(peer.received) < 25  # a few suspects, and those that were under way
 
 
 def test_new_mail_does_not_wait_out_the_pause_that_one_envelope_caused(network, a, alice, peer):

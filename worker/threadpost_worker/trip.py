@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import chain
 from typing import NamedTuple
 
 import structlog
@@ -16,7 +17,7 @@ from threadpost.protocol.signature import Piece
 
 log = structlog.get_logger()
 
-_THREADS_AT_ONCE = 8
+_THREADS_AT_ONCE = 16
 _MOST_SUSPECTS = 3
 _BATCH_START, _BATCH_END = b'{"envelopes":[', b"]}"
 
@@ -92,15 +93,16 @@ class Trip:
 
     async def _send_singly(self, sealed: list[Sealed]) -> None:
         """A thread's envelopes go in order. The first goes alone, to see that the peer is there."""
-        await self._send_in_order(sealed[:1])
-        strands: dict[int, list[Sealed]] = {}
+        await self._send_in_order(iter([sealed[:1]]))
+        by_thread: dict[str | None, list[Sealed]] = {}
         for one in sealed[1:]:
-            strand = hash(one.parcel.job.payload.get("thread_id")) % _THREADS_AT_ONCE
-            strands.setdefault(strand, []).append(one)
-        await asyncio.gather(*map(self._send_in_order, strands.values()))
+            by_thread.setdefault(one.parcel.job.payload.get("thread_id"), []).append(one)
+        threads, senders = iter(by_thread.values()), min(len(by_thread), _THREADS_AT_ONCE)
+        await asyncio.gather(*(self._send_in_order(threads) for _ in range(senders)))
 
-    async def _send_in_order(self, sealed: list[Sealed]) -> None:
-        for one in sealed:
+    async def _send_in_order(self, threads: Iterator[list[Sealed]]) -> None:
+        """Whichever sender is free takes the next thread."""
+        for one in chain.from_iterable(threads):
             if self.stop is None:
                 self.note(one.parcel, await self._send_one(one))
 

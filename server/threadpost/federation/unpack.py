@@ -1,8 +1,7 @@
 """From an authentic body to arrivals: the checks of 6.3 that need no database."""
 
 import asyncio
-from collections.abc import Sequence
-from io import BytesIO
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 from threadpost.core.addresses import domain_of
@@ -12,7 +11,8 @@ from threadpost.core.html import sanitize
 from threadpost.core.settings import Settings
 from threadpost.federation.authenticate import SignedRequest, in_proportion
 from threadpost.federation.kinds import KINDS
-from threadpost.files.stage import stage
+from threadpost.files.holds import File
+from threadpost.files.stage import Incoming, stage_all
 from threadpost.files.store import BlobStore
 from threadpost.peers.directory import Directory
 from threadpost.peers.inbound import Arrival, InboundKind
@@ -32,7 +32,7 @@ class Unpacked(NamedTuple):
 class _Checked(NamedTuple):
     kind: InboundKind
     envelope: Envelope
-    contents: Sequence[BytesIO]
+    files: Sequence[Incoming]
 
 
 async def unpack(
@@ -40,8 +40,10 @@ async def unpack(
 ) -> list[Unpacked | Problem]:
     """One item for each envelope. Raises a refusal when the body as a whole is at fault."""
     checked = await in_proportion(len(request.body), _check_all, db.settings, request, is_batch)
+    good = [one for one in checked if isinstance(one, _Checked)]
+    files = iter(await stage_all(db, store, [file for one in good for file in one.files]))
     return [
-        one if isinstance(one, Problem) else await _make_ready(db, store, request.peer, one)
+        one if isinstance(one, Problem) else await _make_ready(request.peer, one, files)
         for one in checked
     ]
 
@@ -85,9 +87,12 @@ def _check(settings: Settings, sender: str, document: Any) -> _Checked:
     envelope = read_model(KINDS[name].model, document)
     if envelope.version not in VERSIONS:
         raise refusal("unsupported_version", f"version: must be one of {', '.join(VERSIONS)}")
-    contents = [file.content(settings.max_attachment_bytes) for file in envelope.attachments]
+    files = [
+        Incoming(file.content(settings.max_attachment_bytes), file.file_name, file.mime_type)
+        for file in envelope.attachments
+    ]
     _check_parties(settings, sender, envelope)
-    return _Checked(KINDS[name], envelope, contents)
+    return _Checked(KINDS[name], envelope, files)
 
 
 def _check_parties(settings: Settings, sender: str, envelope: Envelope) -> None:
@@ -100,11 +105,9 @@ def _check_parties(settings: Settings, sender: str, envelope: Envelope) -> None:
             raise refusal("not_registrar", f"recipients: {address} is not on {settings.domain}.")
 
 
-async def _make_ready(db: Database, store: BlobStore, peer: Peer, checked: _Checked) -> Unpacked:
-    kind, envelope, contents = checked
+async def _make_ready(peer: Peer, checked: _Checked, files: Iterator[File]) -> Unpacked:
+    """Takes its own share of the request's files."""
+    envelope = checked.envelope
     html = [await asyncio.to_thread(sanitize, one) if one else None for one in envelope.html]
-    files = []
-    for attachment, content in zip(envelope.attachments, contents, strict=True):
-        file = await stage(db, store, content, attachment.file_name, attachment.mime_type)
-        files.append(file._replace(federation_id=attachment.federation_id))
-    return Unpacked(kind, Arrival(peer, envelope, html, files))
+    own = [next(files)._replace(federation_id=one.federation_id) for one in envelope.attachments]
+    return Unpacked(checked.kind, Arrival(peer, envelope, html, own))

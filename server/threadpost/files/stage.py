@@ -1,9 +1,9 @@
-"""Taking in a file, from a person or a peer, before the message that will hold it."""
+"""Taking in files, from a person or a peer, before the message that will hold them."""
 
 import asyncio
 import hashlib
-from collections.abc import Callable
-from typing import IO
+from collections.abc import Callable, Sequence
+from typing import IO, NamedTuple
 
 from threadpost.core.database import Database
 from threadpost.core.ids import new_uuid
@@ -11,6 +11,16 @@ from threadpost.core.transaction import Transaction
 from threadpost.files.holds import UPLOAD, File, reserve
 from threadpost.files.names import safe_media_type, safe_name
 from threadpost.files.store import CHUNK_BYTES, BlobStore
+
+Hold = Callable[[Transaction, File], File]
+
+_PUTS_AT_ONCE = 4
+
+
+class Incoming(NamedTuple):
+    content: IO[bytes]
+    name: str
+    media_type: str
 
 
 def describe_file(
@@ -34,11 +44,36 @@ async def stage(
     name: str,
     media_type: str,
     uploader_id: int | None = None,
-    hold: Callable[[Transaction, File], File] = reserve,
+    hold: Hold = reserve,
 ) -> File:
-    """When this returns, the bytes are on disk and are held for a day."""
-    now = db.clock.now()
-    described = await asyncio.to_thread(describe_file, content, name, media_type, uploader_id, now)
-    file = await db.write(hold, described)
-    await asyncio.to_thread(store.put, file.key, content)
+    [file] = await stage_all(db, store, [Incoming(content, name, media_type)], uploader_id, hold)
     return file
+
+
+async def stage_all(
+    db: Database,
+    store: BlobStore,
+    incoming: Sequence[Incoming],
+    uploader_id: int | None = None,
+    hold: Hold = reserve,
+) -> list[File]:
+    """When this returns, the bytes are on disk and are held for a day."""
+    if not incoming:
+        return []
+    describing = (describe_file(*one, uploader_id, db.clock.now()) for one in incoming)
+    described = await asyncio.to_thread(list[File], describing)
+    files = await db.write(_hold_all, described, hold)
+    turns = asyncio.Semaphore(_PUTS_AT_ONCE)
+
+    async def put(file: File, one: Incoming) -> None:
+        async with turns:
+            await asyncio.to_thread(store.put, file.key, one.content)
+
+    await asyncio.gather(*map(put, files, incoming))
+    return files
+
+
+def _hold_all(tx: Transaction, files: list[File], hold: Hold) -> list[File]:
+    """Blobs are locked in the order of their hashes, as when they are released."""
+    held = {file.id: hold(tx, file) for file in sorted(files, key=lambda file: file.sha256)}
+    return [held[file.id] for file in files]
