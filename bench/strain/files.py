@@ -25,10 +25,12 @@ def large_files(rig):
             _send_and_fetch(*way, [os.urandom(16) + filler])  # equal files would be stored once
 
     with small_requests(a) as on_a, small_requests(b) as on_b, ThreadPoolExecutor() as pool:
+        before = a.cpu_seconds() + b.cpu_seconds()
         took, _ = timed(lambda: list(pool.map(keep_sending, ways)))
+        cpu = a.cpu_seconds() + b.cpu_seconds() - before
     count = each * len(ways)
-    figures = {"files": count, "mib_per_s": 25 * count / (took / 1000), **peak_mib(a, b)}
-    return figures | {"small_requests_a": on_a, "small_requests_b": on_b}
+    figures = {"files": count, "mib_per_s": 25_000 * count / took, "cpu_s_per_file": cpu / count}
+    return figures | peak_mib(a, b) | {"small_requests_a": on_a, "small_requests_b": on_b}
 
 
 def many_files(rig):

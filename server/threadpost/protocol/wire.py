@@ -4,13 +4,13 @@ import json
 import re
 from datetime import datetime
 from functools import partial
-from itertools import islice
 from typing import Annotated, Any, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, PlainValidator, ValidationError
 
 from threadpost.core.clock import from_datetime
 from threadpost.core.ids import UUID_PATTERN
+from threadpost.core.json_width import is_too_wide
 from threadpost.core.problems import name_field, name_reason
 from threadpost.core.text import NOT_UNICODE, check_size, storable
 from threadpost.protocol.answers import refusal
@@ -18,7 +18,6 @@ from threadpost.protocol.file_data import cut_out_data
 
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?Z", re.ASCII)
 _MOST_JSON_TOKENS = 2_000_000
-_JSON_TOKEN = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{,]')
 
 
 class Wire(BaseModel):
@@ -44,17 +43,10 @@ WireId = Annotated[str, Field(pattern=f"^{UUID_PATTERN}$")]
 WireTime = Annotated[int, PlainValidator(_read_timestamp)]
 
 
-def _is_too_wide(body: bytes) -> bool:
-    """Once parsed, `[],[],…` takes twenty times its size. Counting bytes clears most bodies."""
-    if len(body) <= _MOST_JSON_TOKENS or sum(map(body.count, b"[{,")) <= _MOST_JSON_TOKENS // 2:
-        return False
-    return any(islice(_JSON_TOKEN.finditer(body), _MOST_JSON_TOKENS, None))
-
-
 def read_json(body: bytes | memoryview) -> Any:
     """A long string under the key `data` may come back as a view of its bytes."""
     text, cut = cut_out_data(memoryview(body))
-    if _is_too_wide(text):
+    if is_too_wide(text, _MOST_JSON_TOKENS):
         raise refusal("malformed_envelope", "The body holds too many JSON values.")
     cut.reverse()
     try:
