@@ -34,9 +34,9 @@ def _from_now(days: float) -> str:
 
 @errand
 def list_mail(me: Caller) -> None:
-    page = me("GET /threads inbox")
-    if page["next_cursor"]:
-        me("GET /threads next page", cursor=page["next_cursor"])
+    me("GET /threads inbox")
+    cursor = me("GET /threads first 10", folder="archive", limit=10)["next_cursor"] or ""
+    me("GET /threads next 10", folder="archive", limit=10, cursor=cursor)
     me("GET /threads folder", folder=dice.choice(["archive", "sent"]))
     me("GET /threads small folder", folder=dice.choice(["starred", "spam", "snoozed"]), limit=10)
     me("GET /threads label", label=dice.choice(cast.LABELS[:2]))
@@ -178,6 +178,7 @@ def look_at_meetings(me: Caller) -> None:
     me("GET /meetings", **{"from": _from_now(day), "to": _from_now(day + 7)}, limit=10)
     me("GET /meetings/invitations", limit=10)
     me("GET /meetings/feed")
+    me("GET /meetings/counts")
 
 
 @errand

@@ -27,6 +27,10 @@ from .cast import DOMAIN
 from .populate import populate
 
 THREADPOST = [sys.executable, "-m", "threadpost_cli"]
+_OWN_FOLDER = """
+    SELECT current_setting('data_directory') || '/base/' || oid FROM pg_database
+    WHERE datname = current_database()
+"""
 _SETTINGS = 'send_rate_per_day = 0\ndescriptor_cache_seconds = 1_000_000_000\nsignup = "open"\n'
 
 
@@ -99,6 +103,7 @@ class Shelf(ExitStack):
             data = self._name(f"postgres_{messages}", on_postgres=True)
             if not (data.folder / "built").exists():
                 _copy(original, self._clear(data))
+        _read_into_memory(data)
         return data
 
     @contextmanager
@@ -140,6 +145,16 @@ def _execute(url: str, *statements: str) -> None:
     with psycopg.connect(url, autocommit=True) as connection:
         for statement in statements:
             connection.execute(statement)
+
+
+def _read_into_memory(data: DataSet) -> None:
+    """The sweep measures a server whose files the system has cached, not its disk."""
+    files = [data.folder / SQLITE_FILE]
+    if data.url:
+        with psycopg.connect(data.url) as connection:
+            [(folder,)] = connection.execute(_OWN_FOLDER)
+        files = list(Path(folder).iterdir())
+    subprocess.run(["cat", *files], stdout=subprocess.DEVNULL, check=True)
 
 
 def _build(data: DataSet, messages: int) -> None:

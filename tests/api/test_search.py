@@ -5,7 +5,7 @@ from sqlalchemy import func, literal, select, text
 
 from tests.support.machine import eventually
 from tests.support.person import problem
-from threadpost.mailbox.search import few_threads
+from threadpost.mailbox.search import few_threads, matches
 from threadpost.mailbox.search.ids import choose_ids, first_id_at
 from threadpost.mailbox.search.index import is_behind, rebuild_index
 from threadpost.mailbox.search.marks import reader_mark
@@ -90,15 +90,21 @@ def test_trash_and_spam_are_searched_only_when_named(alice, ann):
     assert subjects(ann, "kite in:anywhere") == "spam trash inbox"
 
 
-@pytest.mark.parametrize("few", [0, 1000], ids=["through the index", "through the threads"])
-def test_a_search_without_words_finds_the_same_either_way(alice, ann, monkeypatch, few):
+@pytest.mark.parametrize(
+    ("few", "words"),
+    [(0, ""), (0, " from:alice"), (1000, " from:alice")],
+    ids=["as a list", "through the index", "through the threads"],
+)
+def test_how_threads_are_filed_is_found_the_same_every_way(alice, ann, monkeypatch, few, words):
     monkeypatch.setattr(few_threads, "_FEW", few)
+    monkeypatch.setattr(matches, "_SMALL_MAILBOX", 0)
     one, two, three, four = (alice.write(ann, subject=name) for name in "1234")
     alice.reply(one, "Later")
     for thread in (one, two, three):
         ann.patch(thread, starred=True, labels=["Caf\u00e9 2027"] * (thread != two))
     ann.patch(three, folder="trash")
     ann.patch(two, unread=False)
+    ann.patch(four, folder="archive")
     alice.patch(four, starred=True)
     ann.leave(two)
     alice.reply(two, "Unseen")
@@ -108,11 +114,15 @@ def test_a_search_without_words_finds_the_same_either_way(alice, ann, monkeypatc
         "is:starred is:read": [two],
         "is:starred before:2020-01-01": [],
         "in:trash": [three],
-        "in:inbox -is:starred": [four],
+        "in:inbox -is:starred": [],
+        "in:inbox OR in:trash is:unread": [one, three],
+        "is:unread": [one, four],
+        "is:unread in:anywhere": [one, four, three],
+        "in:sent OR label:none": [],
         'label:"CAFE\u0301  2027"': [one],
         "label:none": [],
     }
-    assert {q: found(ann, q, limit=1) for q in expected} == expected
+    assert {q: found(ann, q + words, limit=1) for q in expected} == expected
 
 
 def test_every_script(alice, ann):

@@ -1,9 +1,13 @@
+from datetime import UTC, datetime, timedelta
+from email.utils import format_datetime
+
 import pytest
 
 from tests.support.installation import Installation
 from tests.support.letters import SEPARATOR, WITH_FILES, letter, mbox
 from tests.support.machine import eventually
 from tests.support.person import problem
+from threadpost.mailbox.search import matches
 
 
 def by_subject(person):
@@ -191,3 +195,16 @@ def test_mail_is_imported_without_the_labels_that_there_is_no_room_for(alice, br
     assert (added, len(alice.items("/labels", limit=200))) == (12, 1000)
     assert complaints[-1] == "the label Tag 1098: an account has 1000 labels at most"
     assert len(complaints) == 89 and len(by_subject(alice)["Letter 10"]["labels"]) == 11
+
+
+def test_a_large_mailbox_is_searched_from_the_future_back_to_its_start(alice, bring, monkeypatch):
+    monkeypatch.setattr(matches, "_SMALL_MAILBOX", 0)
+    days = [-400, -1, *range(1, 90, 4), 300, 400, 9000]
+    dates = [datetime.now(UTC) - timedelta(count) for count in days]
+    bring(alice, mbox(*(letter(n, Date=format_datetime(date)) for n, date in enumerate(dates))))
+
+    def found(q):
+        return [int(one["subject"].split()[1]) for one in alice.items("/threads", q=q, limit=7)]
+
+    assert found("hel*") == list(range(len(days)))
+    assert found(f"hello before:{dates[3]:%F} after:{dates[-3]:%F}") == [*range(4, len(days) - 2)]

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Query
 
 from threadpost.accounts.gate import Caller, Sender
 from threadpost.chat.erase import erase_chat
-from threadpost.chat.folders import CHATS
+from threadpost.chat.folders import CHATS, FOLDERS
 from threadpost.chat.listing import count_chats, list_chats
 from threadpost.chat.members import add_to_group, leave_group
 from threadpost.chat.read import complete_page
@@ -20,6 +20,8 @@ from threadpost.core.express import express
 from threadpost.core.idempotency import IdempotencyKey, write_once
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
 from threadpost.core.transaction import Transaction
+from threadpost.mailbox.search.find import Search
+from threadpost.mailbox.search.follow import catch_up
 from threadpost.threads.compose import clean_html
 from threadpost.threads.gate import find_seat
 from threadpost.threads.read import Order, read_messages
@@ -79,7 +81,9 @@ async def get_chats(
 ) -> Page[Chat]:
     """Latest activity first. With `q`, newest match first, and hidden chats too."""
     if q.strip():
-        return await search_chats(db, caller.id, q, folder, limit, cursor)
+        await catch_up(db)
+        asked = Search(caller.id, q, limit, cursor, folder and FOLDERS[folder])
+        return await db.read_at_length(search_chats, asked)
     return await db.read_at_length(list_chats, caller.id, folder or "shown", limit, cursor)
 
 

@@ -1,6 +1,8 @@
 """Listing threads, latest activity first."""
 
+from collections.abc import Sequence
 from functools import cache
+from operator import attrgetter
 
 from sqlalchemy import ColumnElement, and_, bindparam, or_, tuple_
 
@@ -15,6 +17,7 @@ from threadpost.threads.tables import shelves, views
 from threadpost.threads.views import KEPT_FOLDERS, SENT
 
 _THE_START = (1 << 62, 0)
+_place = attrgetter("active_at", "thread_id")
 
 
 def is_in(folder: str | None) -> ColumnElement[bool]:
@@ -36,8 +39,8 @@ def shelf_for(folder: str | None, label: str | None) -> str | None:
     return folder if folder in (STARRED, SNOOZED) else None
 
 
-@cache
-def _query(folder: str | None, on_shelf: bool) -> Prepared:
+def select_page(on_shelf: bool, condition: ColumnElement[bool]) -> Prepared:
+    """For `read_page`. Off a shelf, the condition must name a folder."""
     query, index = SELECT_SEATS, shelves if on_shelf else views
     if on_shelf:
         same_view = (shelves.c[key] == views.c[key] for key in ("account_id", "thread_id"))
@@ -45,11 +48,15 @@ def _query(folder: str | None, on_shelf: bool) -> Prepared:
     key = (index.c.active_at, index.c.thread_id)
     before = tuple_(*(bindparam(f"before_{part.name}", type_=part.type) for part in key))
     return Prepared(
-        query.where(index.c.account_id == bindparam("account_id"), tuple_(*key) < before)
-        .where(is_in(folder))
+        query.where(index.c.account_id == bindparam("account_id"), tuple_(*key) < before, condition)
         .order_by(*(part.desc() for part in key))
         .limit(bindparam("most"))
     )
+
+
+@cache
+def _query(folder: str | None, on_shelf: bool) -> Prepared:
+    return select_page(on_shelf, is_in(folder))
 
 
 def list_folder(
@@ -72,8 +79,21 @@ def list_seats(
     limit: int,
     cursor: str | None,
 ) -> tuple[list[Seat], str | None]:
+    return read_page(tx, [_query(folder, bool(shelf))], account_id, shelf, limit, cursor)
+
+
+def read_page(
+    tx: Transaction,
+    queries: Sequence[Prepared],
+    account_id: int,
+    shelf: str | None,
+    limit: int,
+    cursor: str | None,
+) -> tuple[list[Seat], str | None]:
+    """Of several lists merged."""
     active_at, thread_id = read_cursor(cursor, int, int) if cursor else _THE_START
     values = {"before_active_at": active_at, "before_thread_id": thread_id, "shelf": shelf}
-    rows = tx.all(_query(folder, bool(shelf)), account_id=account_id, most=limit + 1, **values)
-    page, next_cursor = cut_page(rows, limit, lambda row: (row.active_at, row.thread_id))
+    values |= {"account_id": account_id, "most": limit + 1}
+    rows = [row for query in queries for row in tx.all(query, **values)]
+    page, next_cursor = cut_page(sorted(rows, key=_place, reverse=True), limit, _place)
     return [Seat.of(row) for row in page], next_cursor

@@ -9,6 +9,7 @@ from threadpost.accounts.people import Person
 from threadpost.core.errors import Problem, not_found
 from threadpost.core.ids import is_uuid
 from threadpost.core.prepared import Prepared
+from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import OWN_HOLDERS, File, find_files
 from threadpost.threads.conversation import IMPORTED, MAIL, Conversation
@@ -26,6 +27,7 @@ SELECT_SEATS = select(*VIEW, threads).join_from(views, threads)
 """Each row of it makes a Seat."""
 _is_mine = views.c.account_id == bindparam("account_id")
 _SEAT = Prepared(SELECT_SEATS.where(_is_mine, threads.c.federation_id == bindparam("thread_id")))
+_SEATS = Prepared(SELECT_SEATS.where(_is_mine, among(views.c.thread_id, "ids")))
 is_visible = views.c.visible_through.is_(None) | (messages.c.arrival <= views.c.visible_through)
 """Whether a row of `messages` may be seen through a row of `views`."""
 _SEES_MESSAGE = (
@@ -59,6 +61,11 @@ def find_seat(
     if row is None or row.kind not in kinds:
         raise not_found("thread")
     return Seat.of(row)
+
+
+def find_seats(tx: Transaction, account_id: int, row_ids: list[int]) -> dict[int, Seat]:
+    rows = tx.all(_SEATS, account_id=account_id, ids=row_ids) if row_ids else ()
+    return {row.thread_id: Seat.of(row) for row in rows}
 
 
 def take_seat(

@@ -5,6 +5,8 @@ from sqlalchemy import select
 
 from tests.support.chats import bodies, only_chat, read, receipts, say, start
 from tests.support.person import problem
+from threadpost.chat.erase import erase_chat
+from threadpost.mailbox.search.find import Search
 from threadpost.threads.tables import messages
 
 
@@ -23,6 +25,23 @@ def test_search_finds_chats_and_mail_each_on_its_own(a, alice, ann):
     assert (found["id"], found["match"]["snippet"]) == (chat, "Meet at the Café")
     assert [one["id"] for one in ann.items("/threads", q="cafe in:anywhere")] == [thread]
     assert ann.items("/chats", q="shut") == a.person("al").items("/chats", q="cafe") == []
+
+
+def test_a_search_sees_a_chat_whole_though_it_is_erased_meanwhile(a, alice, ann, monkeypatch):
+    chat = start(alice, ann)
+    say(alice, chat, "Meet at the Café")
+    read, holders = a.db.read_at_length, [alice, ann]
+
+    async def read_then_erase(*args):
+        found = await read(*args)
+        while holders and any(isinstance(one, Search) for one in args):
+            await a.db.write(erase_chat, holders.pop().account, chat)
+        return found
+
+    only_chat(ann, q="cafe")
+    monkeypatch.setattr(a.db, "read_at_length", read_then_erase)
+    assert only_chat(ann, q="cafe")["match"]["snippet"] == "Meet at the Café"
+    assert ann.items("/chats", q="cafe") == []
 
 
 def test_someone_who_left_finds_nothing_later(alice, ann):

@@ -23,8 +23,7 @@ from threadpost.mailbox.archive.filing import Filing
 from threadpost.mailbox.archive.letters import tidy
 from threadpost.mailbox.archive.stamp import HEADER, Stamp
 from threadpost.mailbox.search.documents import find_recipients
-from threadpost.mailbox.search.find import find_seats
-from threadpost.threads.gate import MAILBOX_KINDS, Seat, is_visible
+from threadpost.threads.gate import MAILBOX_KINDS, Seat, find_seats, is_visible
 from threadpost.threads.messages import MESSAGE
 from threadpost.threads.tables import messages, threads, views
 

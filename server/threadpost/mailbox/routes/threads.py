@@ -8,7 +8,8 @@ from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
 from threadpost.mailbox import delete, update
 from threadpost.mailbox.listing import list_folder, shelf_for
 from threadpost.mailbox.schemas import BatchPatch, LabelName, ListId, ThreadIds, ThreadPatch
-from threadpost.mailbox.search.find import search_threads
+from threadpost.mailbox.search.find import Search, search_threads
+from threadpost.mailbox.search.follow import catch_up
 from threadpost.threads.schemas import Thread
 from threadpost.threads.show import show_thread
 
@@ -25,12 +26,14 @@ async def list_threads(
     limit: PageLimit = DEFAULT_LIMIT,
     cursor: PageCursor = None,
 ) -> Page[Thread]:
-    """Threads, latest activity first; with `q`, newest match first.
+    """Threads, latest activity first; with words or dates in `q`, newest match first.
 
     The Inbox by default. With `label` or `q`, everything but Trash and Spam by default.
     """
     if q.strip():
-        return await search_threads(db, caller.id, q, limit, cursor, folder=folder, label=label)
+        await catch_up(db)
+        asked = Search(caller.id, q, limit, cursor, folder, label)
+        return await db.read_at_length(search_threads, asked)
     if shelf := shelf_for(folder, label):  # its filter may pass over many threads
         return await db.read_at_length(list_folder, caller.id, folder, shelf, limit, cursor)
     return await db.read(list_folder, caller.id, folder or "inbox", None, limit, cursor)

@@ -1,16 +1,17 @@
 """The index on SQLite: an FTS5 table that keeps no copy of the text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Generator, Mapping, Sequence
 from operator import itemgetter
 from typing import Any
 
 from pydantic_core import to_json
-from sqlalchemy import ColumnElement, Select, column, literal_column, table, text
+from sqlalchemy import ColumnElement, bindparam, column, select, table, text
 
-from threadpost.core.schema import RowId
+from threadpost.core.schema import RowId, among
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
-from threadpost.mailbox.search.tables import FIELDS, entries
+from threadpost.mailbox.search.sought import Sought
+from threadpost.mailbox.search.tables import FIELDS
 
 _words = table("search_words", column("rowid", RowId), column("search_words"))
 _values_of = itemgetter("id", *FIELDS, "body")
@@ -26,10 +27,18 @@ _MERGE = text("INSERT INTO search_words (search_words, rank) VALUES ('merge', :p
 _CHANGES = text("SELECT total_changes()")
 _PAGES_AT_ONCE = 200
 
+_NEWEST = (
+    select(_words.c.rowid)
+    .where(_words.c.search_words.bool_op("MATCH")(bindparam("expression")))
+    .where(_words.c.rowid >= bindparam("start"), _words.c.rowid < bindparam("stop"))
+    .order_by(_words.c.rowid.desc())
+)
+# The sum keeps the planner from asking FTS5 about each id, which starts its search anew.
+_NEWEST_AMONG = _NEWEST.where(among(_words.c.rowid + 0, "among"))
+
 
 class Fts5:
     id: ColumnElement[int] = _words.c.rowid
-    is_exact = True
 
     def lock(self, tx: Transaction) -> None:
         """SQLite has one writer anyway."""
@@ -49,9 +58,16 @@ class Fts5:
         tx.execute(_MERGE, pages=-_PAGES_AT_ONCE if is_first_step else _PAGES_AT_ONCE)
         return bool(tx.scalar(_CHANGES) - before > 1)
 
-    def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]:
-        # The sum keeps the planner from starting at the entries and asking FTS5 about each.
-        return query.join(_words, entries.c.id == self.id + literal_column("0"))
+    def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
+        """SQLite looks no further than its rows are fetched."""
+        values = {"start": sought.ids.start, "stop": sought.ids.stop, "among": sought.among}
+        statement = _NEWEST if sought.among is None else _NEWEST_AMONG
+        expression = self.express(sought.reader, sought.parts)
+        with tx.execute(statement, expression=expression, **values) as result:
+            for size in sought.portions():
+                if not (ids := [row[0] for row in result.fetchmany(size)]):
+                    return
+                yield ids
 
     def express(self, reader: str, parts: Sequence[Query]) -> str:
         return " AND ".join([*(_express(part, reader) for part in parts), f'"{reader}"'])

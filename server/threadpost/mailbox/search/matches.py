@@ -1,140 +1,107 @@
-"""From a query to SQL. What is made of words goes to the index, and the rest to the tables."""
+"""Finding the messages that match. The index offers ids, newest first, and the tables sift them.
 
-from collections.abc import Sequence
+The two are separate statements, since no planner guesses how many of a word's matches one
+person has, and a wrong guess about a join reads the whole mailbox.
+"""
+
+from collections.abc import Generator, Sequence
+from contextlib import closing
 from functools import lru_cache
-from typing import Any
 
-from sqlalchemy import (
-    ColumnElement,
-    Select,
-    Text,
-    and_,
-    bindparam,
-    literal,
-    literal_column,
-    not_,
-    or_,
-    select,
-    true,
-)
+from sqlalchemy import ColumnElement, and_, bindparam, literal, not_, or_, select
 
 from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
-from threadpost.core.transaction import Statement
-from threadpost.mailbox.listing import is_in
+from threadpost.core.transaction import Row, Transaction
+from threadpost.mailbox.folders import find_counts
+from threadpost.mailbox.search.few_threads import find_few_entries
+from threadpost.mailbox.search.filed import is_filed
 from threadpost.mailbox.search.ids import first_id_at
-from threadpost.mailbox.search.query import AllOf, AnyOf, Before, Filed, Not, Phrase, Query
+from threadpost.mailbox.search.marks import reader_mark
+from threadpost.mailbox.search.query import (
+    AllOf,
+    AnyOf,
+    Before,
+    Filed,
+    Not,
+    Phrase,
+    Query,
+    is_made_of,
+)
+from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tables import entries
-from threadpost.mailbox.search.words import Words
-from threadpost.threads.shelves import has_label
+from threadpost.mailbox.search.words import Words, words_of
+from threadpost.threads.conversation import CHAT, FACES
 from threadpost.threads.tables import views
+from threadpost.threads.views import KEPT_FOLDERS
 
-_may_see = views.c.visible_through.is_(None) | (entries.c.arrival <= views.c.visible_through)
+_FARTHEST = 1 << 62
+_MATCHES_PER_THREAD = 2
+_SMALL_MAILBOX = 1000
+
+# The sum keeps the planner from starting at the account's views.
 _VISIBLE = (
-    select(entries.c.id, entries.c.thread_id, entries.c.arrival)
-    .join(views, views.c.thread_id == entries.c.thread_id)
-    .where(views.c.account_id == bindparam("account_id"), _may_see)
+    select(entries.c.id, entries.c.thread_id, entries.c.message_id, entries.c.arrival)
+    .join(views, views.c.thread_id == entries.c.thread_id + 0)
+    .where(among(entries.c.id, "ids"), ~among(entries.c.thread_id, "found"))
+    .where(views.c.account_id == bindparam("account_id"))
+    .where(views.c.visible_through.is_(None) | (entries.c.arrival <= views.c.visible_through))
 )
 
 
-def prepare_matches(
-    words: Words, reader: str, parts: Sequence[Query], *, is_later_page: bool
-) -> tuple[Statement, str]:
-    """A statement for the newest entries that match every part, and its value for `expression`.
+def newest_matches(
+    tx: Transaction, account_id: int, kind: str, parts: Sequence[Query], threads: int
+) -> Generator[Row, None, None]:
+    """Of each thread its newest entry that matches every part. About `threads` will be taken."""
+    words, reader = words_of(tx), reader_mark(account_id, kind)
+    worded = [part for part in parts if is_made_of(part, Phrase)]
+    ids, others = _take_dates([part for part in parts if part not in worded])
+    counts = find_counts(tx, account_id, [FACES[kind].home] if kind == CHAT else [*KEPT_FOLDERS])
+    is_small = sum(count["total"] for count in counts.values()) <= _SMALL_MAILBOX
+    few = None if is_small else find_few_entries(tx, account_id, others)
+    sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small, few)
+    is_anyones = all(is_made_of(part, Filed) for part in others)
+    sift, found = _prepare(words, "" if is_anyones else reader, others), set[int]()
+    with closing(words.newest(tx, sought)) as portions:
+        for some in portions:
+            rows = tx.all(sift, ids=some, found=list(found), account_id=account_id)
+            for row in sorted(rows, reverse=True):
+                if row.thread_id not in found:
+                    found.add(row.thread_id)
+                    yield row
 
-    It also takes `account_id`, `most`, `before`, and on a later page `shown_from`.
-    """
-    worded = tuple(part for part in parts if _is_worded(part))
-    others = tuple(part for part in parts if not _is_worded(part))
-    expression = words.express(reader, worded)
-    if words.is_exact and not any(map(has_words, others)):
-        return _prepare(words, others, is_later_page), expression
-    return _select(words, reader, worded, others, is_later_page), expression
+
+def _take_dates(parts: Sequence[Query]) -> tuple[range, tuple[Query, ...]]:
+    """The ids that the dates leave, and the other parts."""
+    start, stop, others = -_FARTHEST, _FARTHEST, []
+    for part in parts:
+        match part:
+            case Before(moment):
+                stop = min(stop, first_id_at(moment))
+            case Not(Before(moment)):
+                start = max(start, first_id_at(moment))
+            case _:
+                others.append(part)
+    return range(start, stop), tuple(others)
 
 
 @lru_cache(maxsize=32)
-def _prepare(words: Words, others: tuple[Query, ...], is_later_page: bool) -> Prepared:
+def _prepare(words: Words, reader: str, parts: tuple[Query, ...]) -> Prepared:
     """Building a statement takes longer than most searches, and most differ only in their words."""
-    return Prepared(_select(words, "", (), others, is_later_page))
+    return Prepared(_VISIBLE.where(*(_condition(words, reader, part) for part in parts)))
 
 
-def _select(
-    words: Words, reader: str, worded: Sequence[Query], others: Sequence[Query], is_later_page: bool
-) -> Select[*tuple[Any, ...]]:
-    matches = words.join(_VISIBLE).where(words.match(bindparam("expression", type_=Text), worded))
-    matches = matches.where(*(_condition(words, reader, part, words.id) for part in others))
-    return _newest_first(matches, words.id, is_later_page)
-
-
-@lru_cache(maxsize=32)
-def prepare_among(words: Words, parts: tuple[Query, ...], is_later_page: bool) -> Prepared:
-    """The same without words. It takes `threads` and `reader`, and no `expression`."""
-    # The sum keeps the planner from walking every entry for the sake of their order.
-    entry_id = entries.c.id + literal_column("0")
-    is_marked = (entries.c.marks + " ").contains(bindparam("reader", type_=Text) + " ")
-    matches = _VISIBLE.where(among(views.c.thread_id, "threads"), is_marked)
-    matches = matches.where(*(_condition(words, "", part, entry_id) for part in parts))
-    return Prepared(_newest_first(matches, entry_id, is_later_page))
-
-
-def _newest_first(
-    matches: Select[*tuple[Any, ...]], entry_id: ColumnElement[int], is_later_page: bool
-) -> Select[*tuple[Any, ...]]:
-    if is_later_page:
-        shown = matches.with_only_columns(entries.c.thread_id)
-        shown = shown.where(entry_id >= bindparam("shown_from")).correlate(None)
-        matches = matches.where(entries.c.thread_id.not_in(shown))
-    older = matches.where(entry_id < bindparam("before"))
-    return older.order_by(entry_id.desc()).limit(bindparam("most"))
-
-
-def names_a_folder(query: Query) -> bool:
-    match query:
-        case AllOf(parts) | AnyOf(parts):
-            return any(map(names_a_folder, parts))
-    return isinstance(query, Filed) and query.operator == "in"
-
-
-def _terms(query: Query) -> list[Query]:
-    match query:
-        case Not(part):
-            return _terms(part)
-        case AllOf(parts) | AnyOf(parts):
-            return [term for part in parts for term in _terms(part)]
-    return [query]
-
-
-def _is_worded(query: Query) -> bool:
-    return all(isinstance(term, Phrase) for term in _terms(query))
-
-
-def has_words(query: Query) -> bool:
-    return any(isinstance(term, Phrase) for term in _terms(query))
-
-
-def _condition(
-    words: Words, reader: str, query: Query, entry_id: ColumnElement[int]
-) -> ColumnElement[bool]:
+def _condition(words: Words, reader: str, query: Query) -> ColumnElement[bool]:
     match query:
         case Before(moment):
-            return entry_id < first_id_at(moment)
+            return entries.c.id < first_id_at(moment)
         case Filed():
-            return _is_filed(query)
+            return is_filed(query)
         case Not(part):
-            return not_(_condition(words, reader, part, entry_id))
-        case AllOf(parts) | AnyOf(parts) if not _is_worded(query):
+            return not_(_condition(words, reader, part))
+        case AllOf(parts) | AnyOf(parts) if not is_made_of(query, Phrase):
             combine = and_ if isinstance(query, AllOf) else or_
-            return combine(*(_condition(words, reader, part, entry_id) for part in parts))
+            return combine(*(_condition(words, reader, part) for part in parts))
     is_match = words.match(literal(words.express(reader, [query])), [query])
-    return entries.c.id.in_(select(words.id).where(is_match).correlate(None))
-
-
-def _is_filed(filed: Filed) -> ColumnElement[bool]:
-    match filed:
-        case Filed("is", state):
-            return views.c[state]
-        case Filed("label", name):
-            return has_label(name)
-        case Filed(_, "anywhere"):
-            return true()
-    return is_in(filed.value)
+    # The sum keeps SQLite from starting at the matches, for each portion anew.
+    return (entries.c.id + 0).in_(select(words.id).where(is_match).correlate(None))

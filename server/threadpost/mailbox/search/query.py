@@ -69,6 +69,15 @@ _TOKEN = re.compile(
 _DEEPEST = 4  # FTS5's parser has a small stack
 
 
+def is_made_of(query: Query, kind: type[Phrase] | type[Filed]) -> bool:
+    match query:
+        case Not(part):
+            return is_made_of(part, kind)
+        case AllOf(parts) | AnyOf(parts):
+            return all(is_made_of(part, kind) for part in parts)
+    return isinstance(query, kind)
+
+
 def parse(text: str, own_addresses: Callable[[], Sequence[str]]) -> Query | None:
     """None when there is nothing in it to look for."""
     return _Reader(deque(_TOKEN.finditer(text)), own_addresses).read_group(None, 0)

@@ -1,13 +1,14 @@
 """The table `search_words`, which each database has in its own form."""
 
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Generator, Hashable, Mapping, Sequence
 from typing import Any, Protocol
 
-from sqlalchemy import ColumnElement, Select
+from sqlalchemy import ColumnElement
 
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.fts5 import Fts5
 from threadpost.mailbox.search.query import Query
+from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tsvector import Tsvector
 
 
@@ -15,8 +16,6 @@ class Words(Hashable, Protocol):
     """A document is a row of `search_entries`, with its folded `body`."""
 
     id: ColumnElement[int]
-    is_exact: bool
-    """The expression alone decides, and `match` has no use for its parts."""
 
     def lock(self, tx: Transaction) -> None:
         """One transaction at a time changes the index."""
@@ -30,7 +29,8 @@ class Words(Hashable, Protocol):
     def compact(self, tx: Transaction, is_first_step: bool) -> bool:
         """A short step towards holding no trace of what was removed. Says whether more remain."""
 
-    def join(self, query: Select[*tuple[Any, ...]]) -> Select[*tuple[Any, ...]]: ...
+    def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
+        """The ids of the entries that match, newest first, a portion at a time."""
 
     def express(self, reader: str, parts: Sequence[Query]) -> str:
         """In its own language: a reader's mark and all of `parts`, made of phrases alone."""

@@ -21,7 +21,8 @@ ON_POSTGRES = (
     """CREATE TABLE search_words (
         id bigint PRIMARY KEY, lexemes tsvector NOT NULL, text text COLLATE "C" NOT NULL
     ) WITH (toast_tuple_target = 8160)""",
-    "CREATE INDEX search_words_lexemes_idx ON search_words USING gin (lexemes)",
+    # The second column cuts time into eras of six days, so a search can start with the newest.
+    "CREATE INDEX search_words_lexemes_idx ON search_words USING gin (lexemes, (ARRAY[id >> 33]))",
     # Compressing a row that fits on a page costs more than storing and indexing it.
     "ALTER TABLE messages SET (toast_tuple_target = 8160)",
 )
