@@ -76,7 +76,7 @@ def issue_url(tx: Transaction, link_id: int) -> str | None:
     return f"{row.url}{token}"
 
 
-def read_link(tx: Transaction, token: str, *purposes: str, even_expired: bool = False) -> Link:
+def read_link(tx: Transaction, token: str, *purposes: str) -> Link:
     """Changes nothing. A link for another purpose is unknown; with none given, any will do."""
     query = select(links, link_tokens.c.expires_at).join_from(link_tokens, links)
     row = tx.first(query.where(link_tokens.c.token_hash == hash_token(token)))
@@ -84,7 +84,7 @@ def read_link(tx: Transaction, token: str, *purposes: str, even_expired: bool = 
         raise _refusal("unknown")
     if row.state != "open":
         raise _refusal(row.state)
-    if row.expires_at <= tx.now and not even_expired:
+    if row.expires_at <= tx.now:
         raise _refusal("expired")
     return Link(row.id, row.purpose, row.account_id, row.about)
 

@@ -65,5 +65,5 @@ def lock_account(tx: Transaction, account_id: int) -> Row:
 
 
 def update_account(tx: Transaction, account_id: int, **values: str | None) -> None:
-    tx.execute(accounts.update().where(accounts.c.id == account_id).values(values))
+    tx.update(accounts, [{"id": account_id, **values}])
     tx.wake(FORGET)

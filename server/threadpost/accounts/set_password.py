@@ -5,15 +5,12 @@ from sqlalchemy import ColumnElement, Table
 from threadpost.accounts.audit import audit
 from threadpost.accounts.client import Client
 from threadpost.accounts.gate import unauthorized
-from threadpost.accounts.links import REAL_EMAIL, RESET, SETUP, read_link, use_link, withdraw_links
+from threadpost.accounts.links import REAL_EMAIL, RESET, SETUP, withdraw_links
 from threadpost.accounts.mandates import revoke_mandates
 from threadpost.accounts.people import lock_account, update_account
-from threadpost.accounts.schemas import NewSession
-from threadpost.accounts.sessions import Session, end_sessions, find_session, start_session
+from threadpost.accounts.sessions import Session, end_sessions, find_session
 from threadpost.accounts.tables import sessions
-from threadpost.accounts.totp import check_code
 from threadpost.core.all_tables import all_tables
-from threadpost.core.errors import Problem
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.tables import jobs
 
@@ -46,18 +43,3 @@ def lock_signed_in(tx: Transaction, session: Session) -> None:
     lock_account(tx, session.person.id)
     if find_session(tx, session.token_hash) is None:
         raise unauthorized()
-
-
-def set_password_by_link(
-    tx: Transaction, token: str, password_hash: str, code: str | None, client: Client
-) -> NewSession | Problem:
-    """A link does not stand in for the second factor, and a wrong code does not use it up."""
-    account = lock_account(tx, read_link(tx, token, SETUP, RESET).owner)
-    if account.state != "active":
-        raise Problem(403, "account_disabled", "This account is disabled. Ask the operator.")
-    if refusal := check_code(tx, account.id, code, client):
-        return refusal
-    use_link(tx, token, SETUP, RESET)
-    set_password(tx, account.id, password_hash)
-    audit(tx, account.id, "password.reset", client.ip)
-    return start_session(tx, account.id, client)

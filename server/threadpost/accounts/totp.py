@@ -14,6 +14,7 @@ from threadpost.accounts.people import Person, lock_account
 from threadpost.accounts.schemas import RecoveryCodes, Totp, TotpSecret
 from threadpost.accounts.sealing import seal, unseal
 from threadpost.accounts.sessions import Session, end_sessions, hash_token
+from threadpost.accounts.set_password import lock_signed_in
 from threadpost.accounts.tables import second_factors, sessions
 from threadpost.core.clock import HOUR, SECOND
 from threadpost.core.errors import Problem
@@ -54,7 +55,7 @@ def present_secret(secret: str, address: str) -> TotpSecret:
 def confirm_totp(tx: Transaction, session: Session, code: str, client: Client) -> RecoveryCodes:
     """Also ends the other sessions, which began without a code."""
     account_id = session.person.id
-    lock_account(tx, account_id)
+    lock_signed_in(tx, session)
     row = _find(tx, account_id, enabled=False)
     if row is None:
         raise Problem(409, "totp_not_begun", "No second factor is waiting to be confirmed.")
@@ -134,4 +135,4 @@ def _find(tx: Transaction, account_id: int, *, enabled: bool) -> Row | None:
 
 
 def _save(tx: Transaction, account_id: int, **values: object) -> None:
-    tx.execute(second_factors.update().filter_by(account_id=account_id).values(values))
+    tx.update(second_factors, [{"account_id": account_id} | values])

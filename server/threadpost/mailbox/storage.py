@@ -2,7 +2,7 @@
 
 from sqlalchemy import func, select
 
-from threadpost.accounts.tables import accounts
+from threadpost.accounts.people import lock_account
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import UPLOAD, File, reserve
 from threadpost.files.tables import files
@@ -17,9 +17,7 @@ def measure_storage(tx: Transaction, account_id: int) -> Storage:
 
 def reserve_within_quota(tx: Transaction, file: File) -> File:
     assert file.holder_id is not None
-    # Uploads take turns, or several at once would each find the same room.
-    uploader = select(accounts.c.id).where(accounts.c.id == file.holder_id)
-    tx.execute(uploader.with_for_update(key_share=True))
+    lock_account(tx, file.holder_id)  # or several uploads at once would each find the same room
     size = _uploaded_bytes(tx, file.holder_id) + file.size
     Quota(tx, [file.holder_id]).spend(file.holder_id, size)
     return reserve(tx, file)

@@ -17,15 +17,12 @@ async def check_registrars(settings: Settings, directory: Directory) -> AsyncIte
         yield finding
     if settings.registrar:
         for peer in settings.registrar_peers:
-            yield await _check_offer(directory, peer, "registrar") or await _check_peer(
-                settings, directory, peer
-            )
+            fault = await _check_offer(directory, peer, "registrar")
+            yield fault or await _check_peer(settings, directory, peer)
     elif settings.default_registrar:
         for name in (settings.default_registrar, *settings.fallback_registrars):
-            yield await _check_offer(directory, name, "resolve") or (
-                "ok",
-                f"{name} is a Registrar.",
-            )
+            fault = await _check_offer(directory, name, "resolve")
+            yield fault or ("ok", f"{name} is a Registrar.")
 
 
 def _check_settings(settings: Settings) -> list[Finding]:

@@ -52,8 +52,7 @@ def new_mailbox(tx: Transaction, real_email: str) -> Mailbox:
 
 
 def save_mailbox(tx: Transaction, mailbox: Mailbox) -> None:
-    this = mailboxes.c.account_id == mailbox.account_id
-    tx.execute(mailboxes.update().where(this).values(asdict(mailbox)))
+    tx.update(mailboxes, [asdict(mailbox)])
 
 
 def find_mailboxes(tx: Transaction, *which: ColumnElement[bool], lock: bool) -> list[Mailbox]:

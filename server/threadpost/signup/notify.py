@@ -98,13 +98,13 @@ def _notify(tx: Transaction, account_ids: list[int]) -> None:
     chosen = select(notifications).where(notifications.c.account_id.in_(account_ids))
     tx.all(chosen.order_by(notifications.c.account_id).with_for_update())
     for due in _find_due(tx, account_ids):
-        progress = {"through": due.latest}
+        progress = {"account_id": due.id, "through": due.latest}
         if count := _count_unread_news(tx, due):
             off = new_link(tx, UNSUBSCRIBE, 60 * DAY, due.id)
             values = {"address": due.address, "count": count, "unsubscribe": off}
             send_email(tx, due.real_email, "new_mail", **values)
             progress["quiet_until"] = tx.now + SPACING
-        tx.execute(notifications.update().filter_by(account_id=due.id).values(progress))
+        tx.update(notifications, [progress])
 
 
 def _count_unread_news(tx: Transaction, due: Row) -> int:

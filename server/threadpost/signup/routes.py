@@ -5,11 +5,11 @@ from threadpost.accounts.gate import SignedIn
 from threadpost.accounts.links import read_link
 from threadpost.accounts.passwords import hash_password, off_the_loop
 from threadpost.accounts.schemas import LinkInfo, LinkProof, NewSession, PasswordProof
-from threadpost.accounts.set_password import set_password_by_link
 from threadpost.accounts.sign_in import confirm_password, unless_refused
 from threadpost.core.api import Db
 from threadpost.core.database import Database
 from threadpost.signup import change_real_email, notify, sign_up
+from threadpost.signup.confirm_reset import confirm_reset
 from threadpost.signup.inspect_link import inspect_link
 from threadpost.signup.request_reset import request_reset
 from threadpost.signup.schemas import (
@@ -74,7 +74,7 @@ async def create_password_reset(asked: ResetRequest, client: From, db: Db) -> No
 async def confirm_password_reset(reset: Reset, client: From, db: Db) -> NewSession:
     """Use a `reset` or `setup` link: set the password, end every session and token, and sign in."""
     password_hash = await _hash_for_link(db, reset)
-    answer = await db.write(set_password_by_link, reset.token, password_hash, reset.code, client)
+    answer = await db.write(confirm_reset, reset.token, password_hash, reset.code, client)
     return unless_refused(answer)
 
 

@@ -83,5 +83,5 @@ def _reserve(tx: Transaction, new: NewSignup) -> int | None:
             return None
         withdraw_links(tx, row.id, SIGNUP)
     renewed = {"name": new.name, "real_email": new.real_email, "created_at": tx.now}
-    tx.execute(accounts.update().where(accounts.c.id == row.id).values(renewed))
+    tx.update(accounts, [{"id": row.id} | renewed])
     return int(row.id)

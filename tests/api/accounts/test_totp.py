@@ -2,10 +2,15 @@ from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pyotp
+import pytest
 
 from tests.support.domain import PASSWORD
 from tests.support.person import problem
 from tests.support.stranger import dump, sign_in, turn_on_totp, works
+from threadpost.accounts.client import Client
+from threadpost.accounts.sessions import find_session, hash_token
+from threadpost.accounts.totp import confirm_totp
+from threadpost.core.errors import Problem
 from threadpost.peers.succession import rotate_key
 
 PROOF = {"password": PASSWORD}
@@ -78,3 +83,12 @@ def test_the_database_alone_gives_no_code_and_a_new_signing_key_changes_nothing(
     file.write_bytes(key)
     rotate_key(a.db)
     assert sign_in(a, alice.address, code=code()).status_code == 201
+
+
+def test_a_request_under_way_cannot_turn_it_on_after_a_reset(a, alice):
+    app = pyotp.TOTP(alice.call("POST", "/me/totp", PROOF)["secret"])
+    with a.db.snapshot() as tx:
+        admitted = find_session(tx, hash_token(alice.token))
+    a.admin.post(f"/accounts/{alice.address}/reset-password").raise_for_status()
+    with pytest.raises(Problem, match="valid token"), a.db.transaction() as tx:
+        confirm_totp(tx, admitted, app.now(), Client())

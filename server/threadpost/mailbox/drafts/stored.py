@@ -65,8 +65,7 @@ def take_draft(
 def write_draft(tx: Transaction, draft: StoredDraft, growth: int = 0) -> None:
     is_new = draft.version == 0
     draft.version, draft.updated_at = draft.version + 1, tx.now
-    statement = drafts.insert() if is_new else drafts.update().where(drafts.c.id == draft.id)
-    tx.execute(statement.values(asdict(draft)))
+    (tx.insert if is_new else tx.update)(drafts, [asdict(draft)])
     kind = "draft.created" if is_new else "draft.updated"
     record(tx, [News(draft.account_id, kind, {"draft_id": draft.id})])
     add_to_counts(tx, {(draft.account_id, DRAFTS): (int(is_new), 0, growth)})
