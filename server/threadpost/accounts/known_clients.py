@@ -9,9 +9,7 @@ from threadpost.core.transaction import Transaction
 
 def remember_client(tx: Transaction, account_id: int, client: Client) -> None:
     if client.ip is not None:
-        this = {"account_id": account_id, "network": client.network}
-        tx.execute(known_clients.delete().filter_by(**this))
-        tx.insert(known_clients, [this | {"at": tx.now}])
+        tx.put(known_clients, [{"account_id": account_id, "network": client.network, "at": tx.now}])
 
 
 def knows_client(tx: Transaction, account_id: int | ColumnElement[int], client: Client) -> bool:

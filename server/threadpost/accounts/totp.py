@@ -36,10 +36,9 @@ def begin_totp(tx: Transaction, person: Person) -> str:
     lock_account(tx, person.id)
     if _find(tx, person.id, enabled=True):
         raise Problem(409, "totp_enabled", "The second factor is on already. Turn it off first.")
-    tx.execute(second_factors.delete().where(second_factors.c.account_id == person.id))
     secret = pyotp.random_base32()
     row = {"account_id": person.id, "sealed_secret": seal(tx.settings, secret)}
-    tx.insert(second_factors, [row | {"enabled": False, "last_step": 0, "recovery_hashes": []}])
+    tx.put(second_factors, [row | {"enabled": False, "last_step": 0, "recovery_hashes": []}])
     return secret
 
 

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, select, text
+from sqlalchemy import ColumnElement, select
 
 from threadpost.accounts.people import CONFIRMED
 from threadpost.accounts.tables import accounts
@@ -14,13 +14,6 @@ from threadpost.registrar.tables import bindings
 
 LIFETIME = 90 * DAY
 
-_BIND = text("""
-    INSERT INTO bindings (hash, source, canonical, forward_canonical, issued_at, expires_at)
-    VALUES (:hash, :source, :canonical, :forward_canonical, :now, :expires_at)
-    ON CONFLICT (hash, source) DO UPDATE SET canonical = :canonical,
-        forward_canonical = :forward_canonical, issued_at = :now, expires_at = :expires_at
-""")
-
 
 class Record(Binding):
     issued_at: int
@@ -28,8 +21,8 @@ class Record(Binding):
 
 
 def bind(tx: Transaction, email_hash: str, source: str, binding: Binding) -> None:
-    times = {"now": tx.now, "expires_at": tx.now + LIFETIME}
-    tx.execute(_BIND, hash=email_hash, source=source, **binding.model_dump(), **times)
+    times = {"issued_at": tx.now, "expires_at": tx.now + LIFETIME}
+    tx.put(bindings, [{"hash": email_hash, "source": source} | binding.model_dump() | times])
 
 
 def unbind(tx: Transaction, email_hash: str, source: str) -> None:
