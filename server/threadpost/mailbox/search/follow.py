@@ -7,7 +7,7 @@ import structlog
 from threadpost.core.clock import DAY, HOUR
 from threadpost.core.database import Database
 from threadpost.core.transaction import Transaction
-from threadpost.mailbox.search.index import index_some, is_behind
+from threadpost.mailbox.search.index import fold_long_bodies, index_some, is_behind
 from threadpost.mailbox.search.words import words_of
 from threadpost.threads.ledger import SEARCH_TOPIC
 
@@ -60,4 +60,4 @@ async def catch_up(db: Database) -> None:
     """Each batch is its own action, so mail goes on between them."""
     is_more = await db.read(is_behind)
     while is_more:
-        is_more = await db.write(index_some)
+        is_more = await db.write(index_some, await db.read_at_length(fold_long_bodies))

@@ -5,7 +5,7 @@ messages at once, which costs a fraction of writing it for each. A row that name
 says that its readers changed, and becomes a row for each of its messages.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -31,6 +31,7 @@ from threadpost.threads.tables import messages, threads, unindexed, views
 # A batch holds the writer for some tens of milliseconds.
 _MOST_MESSAGES = 300
 _MOST_BYTES = MIB // 2
+_LONG_BYTES = 64 * 1024
 _FORGOTTEN_AT_ONCE = 20
 
 _WAITING = Prepared(
@@ -69,14 +70,21 @@ def is_behind(tx: Transaction) -> bool:
     return tx.first(_ANY_WAITING) is not None
 
 
-def index_some(tx: Transaction) -> bool:
+def fold_long_bodies(tx: Transaction) -> dict[int, str]:
+    """Those of the next batch, by message. Folding them in the writer would hold up all mail."""
+    batch, _ = _next_batch(tx)
+    long = [row.message_id for row in batch if (row.size or 0) > _LONG_BYTES]
+    return {message.id: fold_body(message) for message in tx.all(_MESSAGES, ids=long)}
+
+
+def index_some(tx: Transaction, folded: Mapping[int, str] | None = None) -> bool:
     """Index one batch, and say whether more may be waiting."""
     words_of(tx).lock(tx)
     batch, is_full = _next_batch(tx)
     if not batch:
         return False
     tx.execute(_DONE, ids=[row.id for row in batch])
-    _index(tx, [row.message_id for row in batch if row.message_id is not None])
+    _index(tx, [row.message_id for row in batch if row.message_id is not None], folded or {})
     if thread_ids := {row.thread_id for row in batch if row.message_id is None}:
         _queue(tx, messages.c.thread_id.in_(thread_ids))
     return is_full or bool(thread_ids)
@@ -123,16 +131,18 @@ def _queue(tx: Transaction, which: ColumnElement[bool]) -> None:
     tx.insert(unindexed, rows)
 
 
-def _index(tx: Transaction, message_ids: list[int]) -> None:
+def _index(tx: Transaction, message_ids: list[int], folded: Mapping[int, str]) -> None:
     found = tx.all(_MESSAGES, ids=message_ids)
     readers: dict[int, list[Row]] = {message.id: [] for message in found}
     for reader in tx.all(_READERS, ids=list(readers)):
         readers[reader.id].append(reader)
-    _add(tx, [message for message in found if message.entry_id is None], readers)
+    _add(tx, [message for message in found if message.entry_id is None], readers, folded)
     _change_readers(tx, [message for message in found if message.entry_id is not None], readers)
 
 
-def _add(tx: Transaction, new: Sequence[Row], readers: dict[int, list[Row]]) -> None:
+def _add(
+    tx: Transaction, new: Sequence[Row], readers: dict[int, list[Row]], folded: Mapping[int, str]
+) -> None:
     files = files_held_by(tx, MESSAGE, [message.id for message in new if message.has_files])
     read_roster, met = cache(ROSTER.validate_json), Acquaintances()
     rows, documents = [], []
@@ -140,7 +150,7 @@ def _add(tx: Transaction, new: Sequence[Row], readers: dict[int, list[Row]]) -> 
         recipients = find_recipients(message, read_roster(message.roster))
         row = describe(message, recipients, files.get(message.id, ()), readers[message.id])
         rows.append(row | {"id": entry_id})
-        documents.append(rows[-1] | {"body": fold_body(message)})
+        documents.append(rows[-1] | {"body": folded.get(message.id) or fold_body(message)})
         met.note(message, recipients, readers[message.id])
     tx.insert(entries, rows)
     words_of(tx).add(tx, documents)

@@ -4,7 +4,7 @@ import re
 from html import unescape
 
 # The sanitizer quotes every attribute, and escapes any other "<".
-_TAG = re.compile(r'</?([a-z0-9]+)(?:[^>"]|"[^"]*")*+>')
+_TAG = re.compile(r'</?([a-z0-9]+)(?:[^>"]++|"[^"]*")*+>')
 _INLINE = {"a", "abbr", "b", "bdi", "cite", "code", "del", "em", "i", "ins", "kbd", "mark", "q"}
 _INLINE |= {"s", "small", "span", "strong", "sub", "sup", "u"}
 
