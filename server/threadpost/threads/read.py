@@ -22,6 +22,7 @@ Order = Literal["asc", "desc"]
 
 _KEY = (messages.c.second, messages.c.federation_id, messages.c.origin)
 _QUICK_THREAD_BYTES = 1 * MIB
+_QUICK_THREAD_PEOPLE = 20  # an author is shown a line of delivery for each
 _MOST_TEXT_ON_A_PAGE = 16 * MIB
 
 
@@ -42,7 +43,9 @@ def _query(order: Order, has_cursor: bool) -> Select[*tuple[Any, ...]]:
 async def read_messages(
     db: Database, seat: Seat, order: Order, limit: int, cursor: str | None
 ) -> Page[schemas.Message]:
-    read = db.read if seat.view.size <= _QUICK_THREAD_BYTES else db.read_at_length
+    people = len(seat.conversation.roster.entries)
+    is_quick = seat.view.size <= _QUICK_THREAD_BYTES and people <= _QUICK_THREAD_PEOPLE
+    read = db.read if is_quick else db.read_at_length
     return await read(list_messages, seat, order, limit, cursor)
 
 
