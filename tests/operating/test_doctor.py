@@ -3,6 +3,7 @@ import datetime
 import json
 from contextlib import closing
 
+import psycopg
 import pytest
 import trustme
 from aiosmtpd.controller import Controller
@@ -99,5 +100,11 @@ def test_a_postgres_that_does_not_sync_is_named(new_postgres_database, network):
     a = network.add("a.test", database_url=url)
 
     assert look(a, "database").startswith("ok")
-    unsynced = f"{url}?options=-csynchronous_commit%3Doff"
-    assert "synchronous_commit off" in look(a, "database", database_url=unsynced)
+    with psycopg.connect(url, autocommit=True) as server:
+        try:
+            server.execute("ALTER SYSTEM SET fsync = off")
+            server.execute("SELECT pg_reload_conf()")
+            eventually(lambda: "fsync off" in look(a, "database"))
+        finally:
+            server.execute("ALTER SYSTEM RESET fsync")
+            server.execute("SELECT pg_reload_conf()")

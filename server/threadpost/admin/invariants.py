@@ -1,12 +1,15 @@
 """What must be true of the database after any commit. Each check yields the faults it finds."""
 
-from collections.abc import Callable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
 
 from sqlalchemy import exists, func, select
 
 from threadpost.changes.tables import changes, feeds
 from threadpost.core.addresses import domain_of
-from threadpost.core.transaction import Transaction
+from threadpost.core.prepared import Prepared
+from threadpost.core.schema import among
+from threadpost.core.transaction import Row, Transaction
 from threadpost.files.tables import blobs, files
 from threadpost.mailbox.tables import drafts
 from threadpost.meetings.storage import MEETINGS
@@ -15,13 +18,17 @@ from threadpost.outbox.tables import jobs
 from threadpost.protocol.delivery_rule import has_newcomer, is_owed
 from threadpost.threads.conversation import CHAT, IMPORTED, MAIL, Conversation
 from threadpost.threads.counts import DRAFTS, tally
-from threadpost.threads.deliveries import find_deliveries
+from threadpost.threads.deliveries import Delivery, find_deliveries
 from threadpost.threads.messages import MESSAGE
 from threadpost.threads.shelves import places_of
 from threadpost.threads.tables import deliveries, folder_counts, messages, shelves, threads
 from threadpost.threads.views import VIEW, View, find_views
 
 _STREAMED = {"yield_per": 500}
+_CHECKED = ("id", "thread_id", "arrival", "origin", "sender", "notice", "erased")
+_MESSAGES = Prepared(
+    select(*(messages.c[name] for name in _CHECKED)).where(among(messages.c.thread_id, "ids"))
+)
 
 
 def find_faults(tx: Transaction) -> list[str]:
@@ -51,25 +58,34 @@ def _shelves_repeat_the_views(tx: Transaction) -> Iterator[str]:
 
 
 def _threads_are_whole(tx: Transaction) -> Iterator[str]:
-    for row in tx.execute(select(threads).execution_options(**_STREAMED)):
-        conversation = Conversation.of(row)
-        faults = [*_check_messages(tx, conversation)]
-        if conversation.kind != IMPORTED:
-            faults += [*_check_views(tx, conversation), *_check_delivery_rule(tx, conversation)]
-        yield from (f"thread {conversation.federation_id}: {fault}" for fault in faults)
+    for page in tx.execute(select(threads).execution_options(**_STREAMED)).partitions():
+        ids, held = [row.id for row in page], defaultdict(list)
+        for message in tx.all(_MESSAGES, ids=ids):
+            held[message.thread_id].append(message)
+        ours = [one.id for some in held.values() for one in some if _is_ours(tx, one)]
+        made = {(one.message_id, one.destination): one for one in find_deliveries(tx, ours)}
+        views = find_views(tx, ids)
+        for conversation in map(Conversation.of, page):
+            faults = [*_check_messages(conversation, held[conversation.id])]
+            if conversation.kind != IMPORTED:
+                faults += _check_views(conversation, views.get(conversation.id, {}).values())
+                faults += _check_delivery_rule(tx, conversation, held[conversation.id], made)
+            yield from (f"thread {conversation.federation_id}: {fault}" for fault in faults)
 
 
-def _check_messages(tx: Transaction, conversation: Conversation) -> Iterator[str]:
-    columns = select(messages.c.arrival, messages.c.notice, messages.c.erased)
-    rows = tx.all(columns.where(messages.c.thread_id == conversation.id))
+def _is_ours(tx: Transaction, message: Row) -> bool:
+    return message.origin == tx.settings.domain and not message.erased
+
+
+def _check_messages(conversation: Conversation, rows: list[Row]) -> Iterator[str]:
     if sorted(row.arrival for row in rows) != list(range(1, conversation.arrivals + 1)):
         yield f"its messages are not arrivals 1 to {conversation.arrivals}"
     if sum(not (row.notice or row.erased) for row in rows) != conversation.summary.message_count:
         yield "its count of messages is wrong"
 
 
-def _check_views(tx: Transaction, conversation: Conversation) -> Iterator[str]:
-    for view in find_views(tx, [conversation.id]).get(conversation.id, {}).values():
+def _check_views(conversation: Conversation, views: Iterable[View]) -> Iterator[str]:
+    for view in views:
         if view.is_member and conversation.roster.state_of(view.address) != "member":
             yield f"{view.address} sees new messages, and is not a member"
         if view.last_incoming > view.read_through and not view.unread:
@@ -78,18 +94,19 @@ def _check_views(tx: Transaction, conversation: Conversation) -> Iterator[str]:
             yield f"{view.address} has a mark beyond what they may see"
 
 
-def _check_delivery_rule(tx: Transaction, conversation: Conversation) -> Iterator[str]:
+def _check_delivery_rule(
+    tx: Transaction,
+    conversation: Conversation,
+    rows: list[Row],
+    made: dict[tuple[int, str], Delivery],
+) -> Iterator[str]:
     own, roster = tx.settings.domain, conversation.roster
     audiences = {name: audience for name, audience in roster.audiences().items() if name != own}
-    written_here = select(messages.c.id, messages.c.notice, messages.c.sender).where(
-        messages.c.thread_id == conversation.id, messages.c.origin == own, ~messages.c.erased
-    )
-    for message in tx.all(written_here):
+    for message in (row for row in rows if _is_ours(tx, row)):
         if domain_of(message.sender) != own:
             yield f"message {message.id} is ours, and from {message.sender}"
-        made = {one.destination: one for one in find_deliveries(tx, [message.id])}
         for domain, audience in audiences.items():
-            one = made.get(domain)
+            one = made.get((message.id, domain))
             is_spent = one and one.covered and has_newcomer(roster, audience, one.covered)
             if is_owed(audience, notice=message.notice) and (one is None or is_spent):
                 yield f"message {message.id} has no delivery to {domain}"

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import case, func, select, text
+from sqlalchemy import case, func, select
 
 from threadpost.admin.tables import milestones
 from threadpost.core.clock import SECOND, real_now
@@ -13,9 +13,6 @@ HEARTBEAT = "worker"
 BACKUP = "backup"
 HEARTBEAT_SECONDS = 30
 
-_MARK = text("""
-    INSERT INTO milestones (name, at) VALUES (:name, :at) ON CONFLICT (name) DO UPDATE SET at = :at
-""")
 _state = case((jobs.c.owed, "owed"), (jobs.c.failing_since.is_(None), "queued"), else_="delayed")
 _unfinished = jobs.c.finished_at.is_(None)
 _states = select(_state.label("state")).where(_unfinished).subquery().c.state
@@ -36,7 +33,7 @@ class Vitals(NamedTuple):
 
 
 def mark(tx: Transaction, milestone: str) -> None:
-    tx.execute(_MARK, name=milestone, at=real_now())
+    tx.put(milestones, [{"name": milestone, "at": real_now()}])
 
 
 def read_vitals(tx: Transaction) -> Vitals:

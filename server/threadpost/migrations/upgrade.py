@@ -53,8 +53,9 @@ def migrate(db: Database) -> bool:
         prepare_for_schema(tx)
         revision = revision_of(tx.connection)
         if revision not in (None, REVISIONS[-1]) and isinstance(db.backend, Sqlite):
-            path = db.backend.path
-            copy_sqlite(path, path.with_name(f"{path.name}.schema-{revision}"))
+            aside = Path(f"{db.backend.path}.schema-{revision}")
+            aside.unlink(missing_ok=True)
+            copy_sqlite(db.backend.path, aside)
         run_alembic(tx.connection, "head")
     return True
 
@@ -76,7 +77,6 @@ def run_alembic(connection: Connection, revision: str, *, down: bool = False) ->
 
 def copy_sqlite(path: Path, copy: Path) -> None:
     """One consistent state, while others go on writing."""
-    copy.unlink(missing_ok=True)
     copy.touch(0o600)
     with closing(sqlite3.connect(path)) as source, closing(sqlite3.connect(copy)) as target:
         source.backup(target)

@@ -21,9 +21,10 @@ from threadpost.core.database import Database
 from threadpost.core.durable_files import replacing
 from threadpost.core.errors import SetupError
 from threadpost.core.settings import SETTINGS_FILE, Settings, load_settings
+from threadpost.core.sqlite import Sqlite
 from threadpost.core.transaction import Transaction
 from threadpost.files.store import CHUNK_BYTES, open_blob_store
-from threadpost.migrations.upgrade import migrate
+from threadpost.migrations.upgrade import copy_sqlite, migrate
 from threadpost.peers.keyring import KEY_FILE
 from threadpost.peers.tables import own_keys
 from threadpost.registrar.purposes import DOWNLOAD, OPT_OUT
@@ -109,7 +110,8 @@ class _Restore:
         return path
 
     def _fill(self, db: Database) -> None:
-        with closing(open_at(db.settings, self._unpack("", DATABASE))) as saved:
+        file = self._unpack("", DATABASE)
+        with closing(open_at(db.settings, file)) as saved:
             migrate(saved)  # the backup may be of an earlier release
             with saved.transaction() as source:
                 _end_what_clients_hold(source)
@@ -117,7 +119,10 @@ class _Restore:
                 revoke_mandates(source)  # a draft may have been sent, or called off, since
                 source.execute(own_keys.delete())  # the key in the backup is the Domain's now
                 self._store_files(source, db.settings)
-                with db.transaction() as target:
+            if isinstance(db.backend, Sqlite):  # page by page, which keeps the search index
+                copy_sqlite(file, db.backend.path)
+            else:
+                with saved.snapshot() as source, db.transaction() as target:
                     copy_rows(source, target, self._progress)
 
     def _store_files(self, tx: Transaction, settings: Settings) -> None:

@@ -26,16 +26,10 @@ async def check_database(site: Site) -> AsyncIterator[Finding]:
     if site.db.backend.is_embedded:
         yield fine("SQLite answers, with this release's schema.")
         return
-    unsafe = await site.db.read(_switched_off, ["fsync", "synchronous_commit"])
-    for name in unsafe:
-        yield fault(f"PostgreSQL has {name} off, so a power cut loses accepted mail. Turn it on.")
-    if not unsafe:
+    if await site.db.read(Transaction.scalar, text("SHOW fsync")) == "off":
+        yield fault("PostgreSQL has fsync off, so a power cut loses accepted mail. Turn it on.")
+    else:
         yield fine("PostgreSQL answers, with this release's schema, and syncs each commit.")
-
-
-def _switched_off(tx: Transaction, names: list[str]) -> list[str]:
-    current = text("SELECT current_setting(:name)")
-    return [name for name in names if tx.scalar(current, name=name) == "off"]
 
 
 async def check_storage(site: Site) -> AsyncIterator[Finding]:
