@@ -7,12 +7,9 @@ from sqlalchemy import (
     LargeBinary,
     Table,
     Text,
-    text,
 )
 
-from threadpost.core.schema import Json, Moment, Name, RowId, metadata, row_id
-
-_IS_CONFIRMED = text("state IN ('active', 'disabled')")
+from threadpost.core.schema import Json, Moment, Name, RowId, metadata, only_where, row_id
 
 accounts = Table(
     "accounts",
@@ -29,8 +26,7 @@ accounts = Table(
         "accounts_confirmed_email_key",
         "real_email",
         unique=True,
-        sqlite_where=_IS_CONFIRMED,
-        postgresql_where=_IS_CONFIRMED,
+        **only_where("state IN ('active', 'disabled')"),
     ),
 )
 
