@@ -195,7 +195,7 @@ def main():
     arguments = parser.parse_args()
     with ExitStack() as stack:
         folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        network = stack.enter_context(Network(folder, trustme.CA(), lambda: None))
+        network = stack.enter_context(Network(folder, trustme.CA()))
         sites = [Site(network, name, stack) for name in ("a.test", "b.test")]
         for site in sites:
             site.start()

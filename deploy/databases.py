@@ -6,11 +6,11 @@ from typing import Any
 PATIENCE_SECONDS = 120
 
 
-def create_database(server_url: str, name: str) -> str:
+def create_database(server_url: str, name: str, template: str = "template1") -> str:
     """Makes the database unless it exists, and gives its URL."""
     with _connect(server_url) as server:
         if not server.execute("SELECT FROM pg_database WHERE datname = %s", [name]).rowcount:
-            server.execute(f'CREATE DATABASE "{name}"')
+            server.execute(f'CREATE DATABASE "{name}" TEMPLATE "{template}"')
     return f"{server_url.rsplit('/', 1)[0]}/{name}"
 
 

@@ -1,6 +1,7 @@
 import os
 import secrets
 from contextlib import ExitStack, closing
+from functools import partial
 
 import pytest
 import trustme
@@ -9,8 +10,9 @@ from hypothesis import settings
 from deploy.databases import create_database, drop_database
 from features.stack.local_postgres import LocalPostgres, find_programs
 from features.stack.processes import Processes
+from tests.support.domain import migrate_database
 from tests.support.machine import free_port, require
-from tests.support.network import Network
+from tests.support.network import Network, on_sqlite
 from tests.support.peer import ScriptedPeer
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -39,12 +41,14 @@ def certificate_authority():
 
 
 @pytest.fixture(scope="session")
-def postgres_server(tmp_path_factory):
+def postgres_server(request, tmp_path_factory):
     """A superuser's URL."""
     require(find_programs(), "PostgreSQL is not installed")
     folder = tmp_path_factory.mktemp("postgres")
     server = LocalPostgres(folder / "server", Processes(folder))
-    yield server.start(free_port())
+    # Dropping a database syncs every file of the others, which takes longer than most tests.
+    has_many = request.config.getoption("--database") == "postgres"
+    yield server.start(free_port(), *["--fsync=off"] * has_many)
     server.stop()
     server.delete()
 
@@ -54,19 +58,28 @@ def new_postgres_database(postgres_server):
     """Call it for the URL of an empty database."""
     with ExitStack() as stack:
 
-        def create():
+        def create(**options):
             name = f"test_{secrets.token_hex(6)}"
             stack.callback(drop_database, postgres_server, name)
-            return create_database(postgres_server, name)
+            return create_database(postgres_server, name, **options)
 
         yield create
+
+
+@pytest.fixture(scope="session")
+def migrated_template(postgres_server, tmp_path_factory):
+    url = create_database(postgres_server, "migrated")
+    migrate_database(tmp_path_factory.mktemp("migrated"), url)
+    return "migrated"
 
 
 @pytest.fixture
 def network(request, tmp_path, certificate_authority):
     """Real Domains on loopback. Every one must keep the database's invariants."""
-    on_postgres = request.config.getoption("--database") == "postgres"
-    new_database = request.getfixturevalue("new_postgres_database") if on_postgres else lambda: None
+    new_database = on_sqlite
+    if request.config.getoption("--database") == "postgres":
+        template = request.getfixturevalue("migrated_template")
+        new_database = partial(request.getfixturevalue("new_postgres_database"), template=template)
     with Network(tmp_path, certificate_authority, new_database) as network:
         yield network
 

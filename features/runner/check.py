@@ -5,6 +5,7 @@ import os
 import re
 import shlex
 import signal
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -14,17 +15,20 @@ from features.stack.record import stack_folder
 
 from .lifecycle import holding
 
-LINTERS = ["ruff check", "ruff format --check", "lint-imports", "mypy"]
-SUITES = [
-    "pytest -q -rfEs --ignore tests/browser --ignore tests/crash --ignore tests/postgres",
-    "pytest -q -rfEs tests/browser tests/crash",
-    "./run.sh --local --jobs 2",
-]
-WITH_CONTAINERS = ["pytest -q -rfEs tests/postgres"]
-ONLY_WITH_ALL = [
-    "./run.sh --docker --jobs 2",
-    "./run.sh --local --postgres --jobs 2",
-    "pytest -q -rfEs tests/api --database postgres",
+DOCKER_STORIES = "./run.sh --docker --jobs 2"
+POSTGRES_STORIES = "./run.sh --local --postgres --jobs 2"
+POSTGRES_TESTS = "pytest -q -rfEs tests/api --database postgres"
+ONLY_WITH_ALL = [DOCKER_STORIES, POSTGRES_STORIES, POSTGRES_TESTS]
+# Chains run side by side, the longest first. The checks of one chain run in turn.
+CHAINS = [
+    # Containers change the machine's network interfaces, at which Chromium drops its requests.
+    ["pytest -q -rfEs tests/browser", DOCKER_STORIES, "pytest -q -rfEs tests/postgres"],
+    ["pytest -q -rfEs --ignore tests/browser --ignore tests/crash --ignore tests/postgres"],
+    [POSTGRES_TESTS],
+    [POSTGRES_STORIES],
+    ["./run.sh --local --jobs 2"],
+    ["pytest -q -rfEs tests/crash"],
+    ["ruff check", "ruff format --check", "lint-imports", "mypy"],
 ]
 AT_ONCE = 3  # more than a small machine has cores, since each spends much of its time waiting
 
@@ -47,27 +51,32 @@ def main(arguments: list[str]) -> int:
     everything = parser.parse_args(arguments).all
     if everything or os.environ.get("CI") == "true":
         os.environ["REQUIRE_ALL"] = "1"
+    left_out = [] if everything else ONLY_WITH_ALL
     with holding(stack_folder() / "check"):
-        # Containers change the machine's network interfaces, at which Chromium drops its requests.
-        results = run_all(SUITES + LINTERS)
-        results += run_all((ONLY_WITH_ALL if everything else []) + WITH_CONTAINERS)
-    summarize(results, left_out=[] if everything else ONLY_WITH_ALL)
+        results = run_all([[one for one in chain if one not in left_out] for chain in CHAINS])
+    summarize(results, left_out)
     return 0 if all(result.passed for result in results) else 1
 
 
-def run_all(commands: list[str]) -> list[Result]:
+def run_all(chains: list[list[str]]) -> list[Result]:
     """Several at once: each has its own ports and folders."""
     processes, pool = Processes(stack_folder() / "check"), ThreadPoolExecutor(AT_ONCE)
+    ended = threading.Event()
+
+    def run_chain(commands: list[str]) -> list[Result]:
+        return [run(processes, command) for command in commands if not ended.is_set()]
+
     processes.end(processes.running())
     try:
-        names = ("-".join(re.findall(r"\w+", command)) for command in commands)
-        return list(pool.map(lambda *check: run(processes, *check), names, commands))
+        return [result for results in pool.map(run_chain, chains) for result in results]
     finally:
+        ended.set()
         pool.shutdown(wait=False, cancel_futures=True)
         processes.end(processes.running(), signal.SIGINT)
 
 
-def run(processes: Processes, name: str, command: str) -> Result:
+def run(processes: Processes, command: str) -> Result:
+    name = "-".join(re.findall(r"\w+", command))
     log, started = processes.log_file(name), time.monotonic()
     log.unlink(missing_ok=True)
     print(f"Started {command} (tail -f {os.path.relpath(log)})\n", end="")

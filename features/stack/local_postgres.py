@@ -28,7 +28,7 @@ class LocalPostgres:
     folder: Path
     processes: Processes
 
-    def start(self, port: int) -> str:
+    def start(self, port: int, *options: str) -> str:
         """Does nothing when it is running. Gives a superuser's URL."""
         programs = find_programs()
         if programs is None:
@@ -39,7 +39,7 @@ class LocalPostgres:
                 self._create(programs)
             if not self.processes.is_running("postgres"):
                 listen = ["-h", "127.0.0.1", "-p", port, "-k", "", "-N", 300]
-                command = [programs / "postgres", "-D", "data", *listen]
+                command = [programs / "postgres", "-D", "data", *listen, *options]
                 self.processes.start("postgres", command, **self._as_owner())
         password = (self.folder / "password").read_text()
         return f"postgresql://threadpost:{password}@127.0.0.1:{port}/postgres"

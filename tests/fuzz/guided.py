@@ -34,7 +34,7 @@ def main(name, *options):
     corpus.mkdir()
     for number, seed in enumerate(TARGETS[name].seeds):
         (corpus / str(number)).write_bytes(seed)
-    with Network(folder, trustme.CA(), lambda: None) as network, rigged(network) as rig:
+    with Network(folder, trustme.CA()) as network, rigged(network) as rig:
         arguments = [name, str(corpus), "-max_len=8000", *options]
         atheris.Setup(
             arguments, lambda data: rig.attempt(name, data), custom_mutator=mutate_either_way

@@ -1,8 +1,11 @@
 """One real Domain, running in a thread of the test's process."""
 
 import asyncio
+import tempfile
 import threading
+from contextlib import closing
 from functools import cache
+from pathlib import Path
 
 import httpx
 import uvloop
@@ -17,7 +20,7 @@ from threadpost.accounts.sealing import SEALING_KEY_FILE
 from threadpost.accounts.sessions import start_session
 from threadpost.admin.invariants import find_faults
 from threadpost.admin.token import ADMIN_TOKEN_FILE, ensure_token
-from threadpost.core.database import Database
+from threadpost.core.database import SQLITE_FILE, Database
 from threadpost.core.settings import Settings
 from threadpost.migrations.upgrade import migrate
 from threadpost.outbox.tables import jobs
@@ -28,6 +31,19 @@ from threadpost_cli.running import Listeners, run_domain
 PASSWORD = "correct horse battery"
 
 _hash_once = cache(hash_password)
+
+
+def migrate_database(folder, url=None):
+    with closing(Database(Settings(domain="a.test", data_dir=folder, database_url=url))) as db:
+        migrate(db)
+
+
+@cache
+def _migrated_sqlite():
+    """Migrating takes longer than most tests do, so each starts from a copy."""
+    with tempfile.TemporaryDirectory() as folder:
+        migrate_database(Path(folder))
+        return Path(folder, SQLITE_FILE).read_bytes()
 
 
 class Domain:
@@ -48,6 +64,8 @@ class Domain:
         }
         self._clients, self._thread = [], None
         self.http = self.client()
+        if self._settings["database_url"] is None:
+            (self.data_dir / SQLITE_FILE).write_bytes(_migrated_sqlite())
         self._open()
         migrate(self.db)
         Keyring(self.data_dir).rotate(self.db.clock.now())
@@ -64,6 +82,7 @@ class Domain:
         token = ensure_token(self.data_dir / ADMIN_TOKEN_FILE)
         self.admin = self.client(f"{listeners.admin.url}/admin", token)
         self._loop, self._stop = uvloop.new_event_loop(), asyncio.Event()
+        self._is_stopping = False
         running = run_domain(self.db, listeners, self._stop, with_worker=worker)
         self._thread = threading.Thread(target=self._run, args=[running], daemon=True)
         self._thread.start()
@@ -73,11 +92,16 @@ class Domain:
         with asyncio.Runner(loop_factory=lambda: self._loop) as runner:
             runner.run(running)
 
-    def stop(self):
-        if self._thread is not None:
+    def begin_to_stop(self):
+        if self._thread is not None and not self._is_stopping:
+            self._is_stopping = True
             for client in self._clients:
                 client._transport.close()  # drops its connections, and leaves it usable
             self._loop.call_soon_threadsafe(self._stop.set)
+
+    def stop(self):
+        if self._thread is not None:
+            self.begin_to_stop()
             self._thread.join()
             self._thread = None
 

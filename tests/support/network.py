@@ -9,8 +9,12 @@ from tests.support.machine import eventually
 from threadpost.core.durable_files import replacing
 
 
+def on_sqlite():
+    """No URL, so the database is the file in the data folder."""
+
+
 class Network:
-    def __init__(self, folder, authority, new_database):
+    def __init__(self, folder, authority, new_database=on_sqlite):
         self.folder, self.authority, self.new_database = folder, authority, new_database
         self.domains = {}
         self.ca_file = folder / "ca.pem"
@@ -24,6 +28,8 @@ class Network:
         return self
 
     def __exit__(self, *_):
+        for domain in self.domains.values():
+            domain.begin_to_stop()  # together, since each takes a few ticks of its servers
         self._stack.close()
 
     def _reserve_port(self):
