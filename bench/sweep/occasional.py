@@ -121,6 +121,7 @@ def operate(me: Caller) -> None:
     for verb in ("disable", "enable", "reset-password"):
         operator(f"POST /admin/accounts/{{}}/{verb}", address)
     operator("POST /admin/accounts/{}/aliases", address, body={"alias": f"a{address}"})
+    operator("DELETE /admin/accounts/{}/aliases/{}", address, f"a{address}")
     operator("DELETE /admin/accounts/{}", address)
     operator("GET /admin/storage")
     peer = f"{new_name()}.test"

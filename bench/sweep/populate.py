@@ -45,6 +45,7 @@ from threadpost.peers.pins import pin
 from threadpost.protocol.descriptor import VERSIONS, Descriptor
 from threadpost.protocol.envelope import MailEnvelope
 from threadpost.threads.conversation import MAIL
+from threadpost.threads.pack import pack_mail
 from threadpost.threads.receive import ThreadReceiver
 from threadpost.threads.send import Send, send_all
 from threadpost.threads.settle import settle
@@ -279,6 +280,8 @@ def deliver(tx: Transaction) -> None:
     """As if every peer had answered 202."""
     waiting = tx.all(SELECT_JOBS.where(jobs.c.finished_at.is_(None)))
     reports = [Report(Job(*row), DONE) for row in waiting]
+    mail = [report for report in reports if report.job.kind == MAIL]
+    pack_mail(tx, [report.job for report in mail])
     results.record_attempts(tx, reports)
     results.finish(tx, reports)
-    settle(tx, [report for report in reports if report.job.kind == MAIL])
+    settle(tx, mail)
