@@ -5,7 +5,7 @@ import time
 import common
 from threadpost_domains import Pair, Person
 
-from bench.strain.meters import cpu_percent, peak_mib, small_requests
+from bench.strain.meters import peak_mib, small_requests
 from bench.strain.rig import database_of
 from threadpost.accounts.people import get_person
 from threadpost.threads.send import Send, send_all
@@ -22,8 +22,9 @@ def backlog(rig):
     _queue(a, count)
     a.serve()
     with small_requests(a, to="user0@b.test") as while_down:
-        figures = {"deliveries": count, "cpu_percent_while_down": cpu_percent(a, 5)}
+        time.sleep(5)  # the first probes fall in this time
     b.serve()
+    figures = {"deliveries": count}
     reader = Person(b, "user1")
     common.wait_until(lambda: reader.inbox()["total"], "the queue never moved")
     with small_requests(a) as while_draining:

@@ -4,8 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
-from datetime import UTC
-from email.utils import parsedate_to_datetime
 from typing import Any, TypeVar
 
 from fastapi import Request
@@ -15,7 +13,7 @@ from threadpost.accounts.client import client_of
 from threadpost.core.addresses import normal_domain
 from threadpost.core.bodies import spooled_body
 from threadpost.core.byte_budget import ByteBudget
-from threadpost.core.clock import SECOND, from_datetime
+from threadpost.core.clock import SECOND
 from threadpost.core.database import Database
 from threadpost.core.settings import MIB
 from threadpost.federation.turnstile import Turnstile
@@ -30,6 +28,7 @@ from threadpost.protocol.signature import (
     SIGNATURE_BYTES,
     SignedHeaders,
     decode_tagged,
+    read_date,
     read_if_signed,
 )
 
@@ -129,10 +128,9 @@ def _check_media_type(headers: Headers) -> None:
 
 def _check_date(date: str, now: int) -> None:
     try:
-        sent = parsedate_to_datetime(date)
-    except (ValueError, OverflowError):
+        skew = read_date(date) - now
+    except ValueError:
         raise refusal("stale_request", "Date is missing or unreadable.") from None
-    skew = from_datetime(sent.replace(tzinfo=sent.tzinfo or UTC)) - now
     if abs(skew) > DATE_WINDOW:
         side = "ahead of" if skew > 0 else "behind"
         raise refusal("stale_request", f"Date is {abs(skew) // SECOND} seconds {side} our clock.")

@@ -1,14 +1,12 @@
 """HTTPS to peers: guarded, checked, bounded in time and size, and never redirected."""
 
 import asyncio
-import socket
 import ssl
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import aiohttp
 import httpx
-from aiohttp.abc import AbstractResolver, ResolveResult
 from aiohttp.connector import Connection
 from httpx_aiohttp import AiohttpTransport
 from pydantic_core import from_json
@@ -16,7 +14,7 @@ from pydantic_core import from_json
 from threadpost.core.byte_budget import ByteBudget
 from threadpost.core.clock import Clock
 from threadpost.core.settings import MIB, Settings
-from threadpost.peers.guard import NoSuchHost, find_targets
+from threadpost.peers.guard import GuardedResolver, NoSuchHost
 from threadpost.peers.keyring import Keyring
 from threadpost.protocol.descriptor import MAX_DESCRIPTOR_BYTES, host_of
 from threadpost.protocol.signature import Piece, sign
@@ -53,29 +51,6 @@ class Reply(NamedTuple):
             return None
 
 
-class _GuardedResolver(AbstractResolver):
-    def __init__(self, routes: Mapping[str, str]) -> None:
-        self._routes = routes
-
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        return [
-            ResolveResult(
-                hostname=host,
-                host=address,
-                port=target_port,
-                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
-                proto=0,
-                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
-            )
-            for address, target_port in await find_targets(host, self._routes)
-        ]
-
-    async def close(self) -> None:
-        pass
-
-
 class _Response(aiohttp.ClientResponse):
     async def start(self, connection: Connection) -> aiohttp.ClientResponse:
         await super().start(connection)
@@ -94,7 +69,7 @@ class PeerClient:
 
     def _open_session(self) -> aiohttp.ClientSession:
         connector = aiohttp.TCPConnector(
-            resolver=_GuardedResolver(self._settings.connect_to),
+            resolver=GuardedResolver(self._settings.connect_to),
             use_dns_cache=False,
             ssl=self._transport.ssl_context,
             limit=0,  # dead peers must not use up the connections of live ones

@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
+from aiohttp.abc import AbstractResolver, ResolveResult
+
 Resolve = Callable[[str], Awaitable[list[str]]]
 
 _NAT64 = IPv6Network("64:ff9b::/96")
@@ -56,3 +58,28 @@ async def find_targets(
     if public := [address for address in await resolve(host) if is_public(address)]:
         return [(address, 443) for address in public]
     raise NoSuchHost(f"{host} has no public address")
+
+
+class GuardedResolver(AbstractResolver):
+    """`find_targets`, as aiohttp asks for it."""
+
+    def __init__(self, routes: Mapping[str, str]) -> None:
+        self._routes = routes
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        return [
+            ResolveResult(
+                hostname=host,
+                host=address,
+                port=target_port,
+                family=socket.AF_INET6 if ":" in address else socket.AF_INET,
+                proto=0,
+                flags=socket.AI_NUMERICHOST | socket.AI_NUMERICSERV,
+            )
+            for address, target_port in await find_targets(host, self._routes)
+        ]
+
+    async def close(self) -> None:
+        pass

@@ -1,14 +1,14 @@
 """What a peer's answer, or its silence, means for the job (6.4)."""
 
 import math
-import time
 from contextlib import suppress
-from email.utils import parsedate_to_datetime
 
+from threadpost.core.clock import SECOND, real_now
 from threadpost.outbox.outcomes import Outcome, Verdict
 from threadpost.peers.client import Reply, Unreachable
 from threadpost.peers.directory import NotAllowed, NotFederated
 from threadpost.protocol.answers import STATUSES
+from threadpost.protocol.signature import read_date
 
 _MAX_DETAIL_LENGTH = 300
 
@@ -53,6 +53,6 @@ def _seconds(text: str) -> int | None:
     """`Retry-After` is a number or a date."""
     with suppress(ValueError, OverflowError):
         return math.ceil(float(text))
-    with suppress(ValueError, OverflowError):
-        return math.ceil(parsedate_to_datetime(text).timestamp() - time.time())
+    with suppress(ValueError):
+        return math.ceil((read_date(text) - real_now()) / SECOND)
     return None

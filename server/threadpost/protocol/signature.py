@@ -10,13 +10,14 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterable, Sized
-from email.utils import formatdate
+from datetime import UTC
+from email.utils import formatdate, parsedate_to_datetime
 from typing import IO, NamedTuple, Protocol, SupportsBytes
 
 from nacl._sodium import ffi, lib  # type: ignore[import-not-found]
 from nacl.signing import SigningKey
 
-from threadpost.core.clock import MINUTE, SECOND
+from threadpost.core.clock import MINUTE, SECOND, from_datetime
 
 DATE_WINDOW = 5 * MINUTE
 NONCE_MEMORY = 10 * MINUTE
@@ -50,6 +51,15 @@ def decode_tagged(text: str, length: int) -> bytes:
     if not text.startswith(_PREFIX) or len(raw) != length:
         raise ValueError(f"is not {_PREFIX} and the base64 of {length} bytes")
     return raw
+
+
+def read_date(text: str) -> int:
+    """An HTTP date, which is in GMT even where it names no zone. Or ValueError."""
+    try:
+        date = parsedate_to_datetime(text)
+    except OverflowError:
+        raise ValueError("is not a date") from None
+    return from_datetime(date.replace(tzinfo=date.tzinfo or UTC))
 
 
 def public_key_of(key: SigningKey) -> str:
