@@ -3,8 +3,8 @@
     python -m bench.browser [--messages 100000] [--runs 15] [--data FOLDER]
 
 A real `threadpost serve` and real Chromium share this machine, over loopback. Times are taken in
-the page, and end at the frame after the one that first holds the content. Every screen but the
-Inbox's return visit is timed on its first use, with none of its files in the cache at the start.
+the page, and end at the frame after the one that first holds the content. Each run is a new
+browser profile, so a screen is timed on its first use, with only what the client loads ahead.
 """
 
 import argparse
@@ -62,10 +62,14 @@ class Step(NamedTuple):
     action: str
     is_done: str
     target: int = ACTING_MS
+    repeats: int = 1
+    """Only the last is timed."""
 
 
+SCROLL = "first('.list').scrollTop = 1e9"
 STEPS = [
-    Step("Scrolling to 50 more", "first('.list').scrollTop = 1e9", "count('.row') >= 100"),
+    Step("Scrolling to 50 more", SCROLL, "count('.row') > rows"),
+    Step("The same, 1,000 threads down", SCROLL, "count('.row') > rows", repeats=19),
     Step(
         "A thread of 5,000 messages",
         "location.hash = `/inbox/${longThread}`",
@@ -106,14 +110,14 @@ def use_the_client(visitor, run, long_thread):
     for index in range(3 * run, 3 * run + 3):
         page.wait_for_timeout(PAUSE_MS)
         yield "Opening a thread", ACTING_MS, page.evaluate(OPEN_THREAD, index % 50)
-    for name, action, is_done, target in STEPS:
+    for name, action, is_done, target, repeats in STEPS:
+        timing = f"timeOf(() => {{ {action} }}, () => {is_done})"
+        script = f"(longThread) => {{ const rows = count('.row'); return {timing} }}"
         page.wait_for_timeout(PAUSE_MS)
-        script = f"(longThread) => timeOf(() => {{ {action} }}, () => {is_done})"
-        yield name, target, page.evaluate(script, long_thread)
+        yield name, target, [page.evaluate(script, long_thread) for _ in range(repeats)][-1]
 
 
 def measure(browser, reader, runs):
-    """Each run is a new browser profile."""
     times = defaultdict(list)
     for run in range(runs):
         visitor = Visitor(browser, reader)

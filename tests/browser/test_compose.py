@@ -82,7 +82,7 @@ def test_a_refused_send_says_why_and_keeps_the_text(visit, alice, ann):
     hers.allow(422)
     write(hers, "anne@a.test")
     hers.button("Send").click()
-    expect(hers.dialog.get_by_role("alert")).to_contain_text("anne@a.test")
+    expect(hers.dialog.get_by_role("alert")).to_have_text("Nobody is at anne@a.test")
     hers.check_screen("refused-send")
 
     hers.button("Remove anne@a.test").click()

@@ -41,6 +41,7 @@ def test_labelling_snoozing_and_deleting(visit, network, alice, ann):
 
     hers.go(f"/inbox/{thread}")
     hers.button("Snooze").click()
+    expect(hers.page.get_by_role("menu")).to_be_visible()
     hers.check_screen("snooze")
     hers.choose("Tomorrow morning")
     expect(hers.text("You are all caught up")).to_be_visible()

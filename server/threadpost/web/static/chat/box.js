@@ -1,7 +1,7 @@
 // Where a chat message is written. What is typed outlives a failed send, a reload and other chats.
 
 import { acceptFiles, attachButton, fileList } from "../compose/files.js";
-import { Upload } from "../compose/upload.js";
+import { Tray } from "../compose/tray.js";
 import { api, newKey } from "../core/api.js";
 import { me } from "../core/session.js";
 import { iconButton } from "../ui/buttons.js";
@@ -10,36 +10,6 @@ import { note } from "../ui/states.js";
 import { toast } from "../ui/toast.js";
 
 const FAILURE = { isError: true, seconds: 60 };
-
-/** The files of the next message, in the shape that compose/files.js draws. */
-class Tray extends EventTarget {
-  fields = { attachments: [] };
-  uploads = [];
-
-  attach(file) {
-    const upload = new Upload(file, () => this.dispatchEvent(new Event("files")));
-    upload.onDone = (attachment) => {
-      this.fields.attachments.push(attachment);
-      this.uploads = this.uploads.filter((it) => it !== upload);
-    };
-    this.uploads.push(upload);
-    upload.start();
-  }
-
-  detach(file) {
-    file.cancel?.();
-    this.uploads = this.uploads.filter((it) => it !== file);
-    this.fields.attachments = this.fields.attachments.filter((it) => it !== file);
-    this.dispatchEvent(new Event("files"));
-  }
-
-  /** Those that are uploaded, once all are. */
-  async ready() {
-    await Promise.all(this.uploads.map((upload) => upload.settled));
-    if (this.uploads.length > 0) throw new Error("A file did not upload. Try again, or remove it.");
-    return [...this.fields.attachments];
-  }
-}
 
 const boxes = new Map();
 

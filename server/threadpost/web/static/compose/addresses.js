@@ -2,7 +2,7 @@
 
 import { api, path } from "../core/api.js";
 
-export const REACH = {
+const REACH = {
   local: { tone: "good", icon: "check", text: "On your Domain" },
   federated: { tone: "good", icon: "check", text: "On Threadpost" },
   by_invitation: {

@@ -2,7 +2,7 @@
 
 import { api, newKey, path } from "../core/api.js";
 import { forget, recall, remember } from "./safety-net.js";
-import { Upload } from "./upload.js";
+import { Tray } from "./tray.js";
 
 const [PAUSE_MS, RETRY_MS] = [800, 5000];
 const BLANK = { to: [], subject: "", body: "", body_html: null, attachments: [] };
@@ -11,8 +11,7 @@ const BLANK = { to: [], subject: "", body: "", body_html: null, attachments: [] 
 const unsaved = new Map();
 addEventListener("beforeunload", (event) => unsaved.size > 0 && event.preventDefault());
 
-export class Draft extends EventTarget {
-  uploads = [];
+export class Draft extends Tray {
   status = "";
   #isDirty = false;
   #isEnded = false;
@@ -60,34 +59,21 @@ export class Draft extends EventTarget {
 
   change(fields) {
     if (this.#isEnded) return;
-    Object.assign(this.fields, fields);
+    super.change(fields);
     [this.#isDirty, this.#sendKey] = [true, newKey()];
     this.#report("");
     this.#saveIn(PAUSE_MS);
   }
 
   attach(file) {
-    const upload = new Upload(file, () => this.dispatchEvent(new Event("files")));
-    this.uploads.push(upload);
-    upload.onDone = (attachment) => {
-      this.uploads = this.uploads.filter((it) => it !== upload);
-      this.change({ attachments: [...this.fields.attachments, attachment] });
-    };
-    upload.start();
+    super.attach(file);
     this.#report(this.status);
-  }
-
-  detach(file) {
-    file.cancel?.();
-    this.uploads = this.uploads.filter((it) => it !== file);
-    this.change({ attachments: this.fields.attachments.filter((it) => it !== file) });
-    this.dispatchEvent(new Event("files"));
   }
 
   /** Keeps it on the server, unless it is empty, and lets go of it here. */
   async putAway() {
     if (this.isEmpty) return this.discard();
-    await this.#finishUploads();
+    await this.ready();
     await this.#inTurn(() => this.#save());
     this.#end();
   }
@@ -111,7 +97,7 @@ export class Draft extends EventTarget {
 
   /** Sends it now and gives the Message, or sets `timing` and gives the saved draft. */
   async send(timing) {
-    await this.#finishUploads();
+    await this.ready();
     return this.#inTurn(async () => {
       this.#isDirty ||= !this.saved;
       await this.#save();
@@ -139,12 +125,6 @@ export class Draft extends EventTarget {
     throw new Error(
       "This draft has been changed or sent already. Look in Drafts and Sent; sending again sends this text too.",
     );
-  }
-
-  async #finishUploads() {
-    await Promise.all(this.uploads.map((upload) => upload.settled));
-    if (this.uploads.length > 0)
-      throw new Error(`${this.uploads[0].name} is not attached. Try it again, or remove it.`);
   }
 
   get #route() {

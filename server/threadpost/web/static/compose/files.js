@@ -1,24 +1,24 @@
-// The files of a draft: choosing, dropping, and their progress.
+// The files of a Tray: choosing, dropping, and their progress.
 
 import { button, iconButton } from "../ui/buttons.js";
 import { arrange, h, refill } from "../ui/dom.js";
 import { fileSize } from "../ui/format.js";
 import { icon } from "../ui/icons.js";
 
-export function fileList(draft) {
+export function fileList(tray) {
   const element = h("ul.plain-list.draft-files", { "aria-label": "Attached files" });
   const chips = new WeakMap();
   function chip(file) {
     if (!chips.has(file))
       chips.set(
         file,
-        fileChip(file, () => draft.detach(file)),
+        fileChip(file, () => tray.detach(file)),
       );
     chips.get(file).update();
     return chips.get(file).element;
   }
-  const draw = () => arrange(element, [...draft.fields.attachments, ...draft.uploads].map(chip));
-  draft.addEventListener("files", draw);
+  const draw = () => arrange(element, [...tray.fields.attachments, ...tray.uploads].map(chip));
+  tray.addEventListener("files", draw);
   draw();
   return element;
 }
@@ -51,16 +51,18 @@ function fileChip(file, remove) {
   return { element, update };
 }
 
-export function attachButton(draft) {
+const paperclip = (onclick) => iconButton("attach", "Attach files", { onclick });
+
+export function attachButton(tray, opener = paperclip) {
   function onchange() {
-    for (const file of input.files) draft.attach(file);
+    for (const file of input.files) tray.attach(file);
     input.value = "";
   }
   const input = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  return [input, iconButton("attach", "Attach files", { onclick: () => input.click() })];
+  return [input, opener(() => input.click())];
 }
 
-export function acceptFiles(element, draft) {
+export function acceptFiles(element, tray) {
   function take(event, transfer) {
     element.classList.remove("dropping");
     // A spreadsheet copies a picture of its cells beside their text, and the text is what is meant.
@@ -70,7 +72,7 @@ export function acceptFiles(element, draft) {
     )
       return;
     event.preventDefault();
-    for (const file of transfer.files) draft.attach(file);
+    for (const file of transfer.files) tray.attach(file);
   }
   element.addEventListener("dragover", (event) => {
     if (element.classList.toggle("dropping", event.dataTransfer.types.includes("Files")))

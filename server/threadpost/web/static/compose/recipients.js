@@ -85,6 +85,7 @@ export default function recipientsField(label, initial, onChange) {
   /** Throws the server's refusal again, naming the address that it is about. */
   function explain(error) {
     const address = addresses()[error.field?.match(/^(?:to|addresses)\[(\d+)]/)?.[1]];
+    if (address) error.rename(address);
     if (address && !error.message.includes(address)) error.message = `${address}: ${error.message}`;
     throw error;
   }

@@ -20,7 +20,7 @@ const BLOCKS = new Set(["blockquote", "div", "li", "ol", "ul"]);
 export const LINK = /^(https?:\/\/|mailto:)/i;
 
 /** A copy of a node's children, made only of the few elements that the editor can produce. */
-export function simplify(parent) {
+function simplify(parent) {
   return [...parent.childNodes].flatMap((node) => {
     if (node.nodeType === Node.TEXT_NODE) return node.data.replace(/\s*\n\s*/g, " ");
     if (node.nodeType !== Node.ELEMENT_NODE || DROPPED.has(node.localName)) return [];

@@ -18,6 +18,14 @@ export class ApiError extends Error {
     super(WORDING[code] ?? detail);
     Object.assign(this, { status, code, field });
   }
+
+  /** Puts what a person calls the faulty field in the place of the API's name for it. */
+  rename(name) {
+    if (!this.message.startsWith(`${this.field}: `)) return;
+    const reason = this.message.slice(this.field.length + 2);
+    const sentence = reason.startsWith(name) ? reason : reason[0].toUpperCase() + reason.slice(1);
+    this.message = reason.includes(name) ? sentence : `${name}: ${reason}`;
+  }
 }
 
 /** A template tag that escapes what it inserts: path`/threads/${id}`. */

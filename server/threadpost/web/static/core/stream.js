@@ -19,7 +19,7 @@ let heardAt;
 
 export function followChanges() {
   if (otherTabs) otherTabs.onmessage = ({ data }) => hear(data);
-  // After sleep a connection can be dead without saying so. Timers stop in sleep; the date does not.
+  // After sleep a connection can be dead and silent. Timers stop in sleep; the date does not.
   setInterval(() => Date.now() - heardAt > LONGEST_SILENCE_MS && takeOver(), 2000);
   addEventListener("online", takeOver);
   document.addEventListener("visibilitychange", () => document.hidden || takeOver());
@@ -36,7 +36,8 @@ function claimStream({ steal }) {
   heardAt = Date.now();
   if (!otherTabs) return follow(signal);
   const waitAgain = () => signal.aborted || claimStream({ steal: false });
-  navigator.locks.request(NAME, steal ? { steal } : { signal }, () => follow(signal)).catch(waitAgain);
+  const options = steal ? { steal } : { signal };
+  navigator.locks.request(NAME, options, () => follow(signal)).catch(waitAgain);
 }
 
 /** `since` is where the tab with the stream stood. Anywhere else, this one has missed something. */

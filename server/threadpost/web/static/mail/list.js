@@ -140,23 +140,27 @@ export class ThreadList {
 
   #row(thread) {
     const row = this.#rows.get(thread.id) ?? { element: h("li.row") };
+    if (row.thread === thread) return row;
     const drawn = JSON.stringify(thread) + new Date().getDate(); // "9:41" becomes "Tue" overnight
-    if (row.drawn === drawn) return row;
+    if (row.drawn === drawn) return Object.assign(row, { thread });
     const onSelect = (event) => this.toggle(thread.id, event.shiftKey);
     refill(row.element, rowContent(thread, `#${this.routeTo(thread)}`, onSelect));
     row.element.classList.toggle("unread", thread.unread);
-    return { element: row.element, drawn };
+    return { element: row.element, thread, drawn };
   }
 
   #mark() {
-    for (const [id, { element }] of this.#rows) {
-      const controls = element.querySelectorAll("input, a, button");
-      controls[0].checked = element.classList.toggle("selected", this.#selected.has(id));
-      controls[1].ariaCurrent = element.classList.toggle("open", id === this.#openId)
-        ? "true"
-        : null;
-      for (const control of controls) control.tabIndex = id === this.#cursorId ? 0 : -1;
+    for (const [id, row] of this.#rows) {
+      const marks = [this.#selected.has(id), id === this.#openId, id === this.#cursorId];
+      if (row.marks !== (row.marks = marks.join())) markRow(row.element, ...marks);
     }
     this.onDraw();
   }
+}
+
+function markRow(element, isSelected, isOpen, isAtCursor) {
+  const controls = element.querySelectorAll("input, a, button");
+  controls[0].checked = element.classList.toggle("selected", isSelected);
+  controls[1].ariaCurrent = element.classList.toggle("open", isOpen) ? "true" : null;
+  for (const control of controls) control.tabIndex = isAtCursor ? 0 : -1;
 }

@@ -21,7 +21,7 @@ export function announce(threads) {
 export const onRefused = (signal, listener) =>
   local.addEventListener("refused", listener, { signal });
 
-export const counted = (threads) =>
+const counted = (threads) =>
   threads.length === 1 ? "Thread" : plural(threads.length, "thread");
 
 /** `done`, such as "archived", is said in a toast. */

@@ -33,10 +33,8 @@ function others({ last_sender: last, members }) {
 }
 
 function names(people) {
-  const firstName = (person) => nameOf(person).split(" ")[0];
-  return people.length > 1
-    ? people.slice(0, 6).map(firstName).join(", ")
-    : (people.map(nameOf)[0] ?? "Me");
+  const all = people.slice(0, 6).map((it) => nameOf({ ...it, name: it.name || it.known_as }));
+  return all.length > 1 ? all.map((name) => name.split(" ")[0]).join(", ") : (all[0] ?? "Me");
 }
 
 export function starButton(thread) {

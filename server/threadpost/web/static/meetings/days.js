@@ -32,7 +32,8 @@ export const minuteOf = (time) => new Date(time).getHours() * 60 + new Date(time
 export function daysOf({ start, end, all_day: isAllDay, time_zone: zone }) {
   if (!isAllDay) return [dayOf(start), dayOf(Date.parse(end) - 1)];
   // By its noons, since this browser's rules for the zone may put its midnights a little off.
-  return [Date.parse(start) + DAY_MS / 2, Date.parse(end) - DAY_MS / 2].map((it) => dayOf(it, zone));
+  const noons = [Date.parse(start) + DAY_MS / 2, Date.parse(end) - DAY_MS / 2];
+  return noons.map((it) => dayOf(it, zone));
 }
 
 /** From each day to the occurrences on it. Of a series, only one goes on from earlier days. */

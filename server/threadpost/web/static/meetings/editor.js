@@ -1,9 +1,9 @@
 // The form that calls a meeting, changes it, or changes one occurrence of it.
 
 import { api, newKey } from "../core/api.js";
-import { fileList } from "../compose/files.js";
+import { attachButton, fileList } from "../compose/files.js";
 import recipientsField from "../compose/recipients.js";
-import { Upload } from "../compose/upload.js";
+import { Tray } from "../compose/tray.js";
 import { button } from "../ui/buttons.js";
 import { ask } from "../ui/dialog.js";
 import { h } from "../ui/dom.js";
@@ -54,7 +54,7 @@ function inPlainWords(error) {
   if (/(^|\.)end$/.test(name) && error.message.includes("later than")) {
     error.message = "The meeting must end after it starts.";
   } else if (name === "repeat.until") error.message = "The last day is before the meeting starts.";
-  else if (name === "attendees") error.message = error.message.replace(error.field, "Attendees");
+  else if (name === "attendees") error.rename("Attendees");
   throw error;
 }
 
@@ -83,51 +83,13 @@ function guests(meeting) {
   };
 }
 
-/** What `fileList` needs of a draft. */
-class Files extends EventTarget {
-  uploads = [];
-
-  constructor(attachments) {
-    super();
-    this.fields = { attachments };
-  }
-
-  #changed = () => this.dispatchEvent(new Event("files"));
-
-  attach(file) {
-    const upload = new Upload(file, this.#changed);
-    upload.onDone = ({ id }) => (upload.id = id);
-    this.uploads.push(upload);
-    upload.start();
-  }
-
-  detach(file) {
-    file.cancel?.();
-    this.uploads = this.uploads.filter((it) => it !== file);
-    this.fields.attachments = this.fields.attachments.filter((it) => it !== file);
-    this.#changed();
-  }
-}
-
 function files(meeting) {
-  const held = new Files(meeting?.attachments ?? []);
-  function onchange() {
-    for (const file of input.files) held.attach(file);
-    input.value = "";
-  }
-  const input = h("input", { type: "file", multiple: true, hidden: true, onchange });
-  const choose = button("Attach files", {
-    kind: "quiet",
-    icon: "attach",
-    onclick: () => input.click(),
-  });
+  const tray = new Tray();
+  tray.change({ attachments: meeting?.attachments ?? [] });
+  const opener = (onclick) => button("Attach files", { kind: "quiet", icon: "attach", onclick });
   return {
-    element: h(".meeting-files", fileList(held), input, choose),
-    read: () => ({ attachments: [...held.fields.attachments, ...held.uploads].map((it) => it.id) }),
-    async finish() {
-      await Promise.all(held.uploads.map((it) => it.settled));
-      const failed = held.uploads.find((it) => it.error);
-      if (failed) throw new Error(`${failed.name}: ${failed.error}`);
-    },
+    element: h(".meeting-files", fileList(tray), attachButton(tray, opener)),
+    read: () => ({ attachments: tray.fields.attachments.map((it) => it.id) }),
+    finish: () => tray.ready(),
   };
 }

@@ -20,7 +20,7 @@ export default function settingsScreen({ params, onDetail }) {
 
   async function show(id) {
     const page = PAGES.find((it) => it.id === id) ?? PAGES[0];
-    const content = h(".settings", loading()); // a slow page fills an element that is no longer shown
+    const content = h(".settings", loading()); // a slow page fills one that is no longer shown
     tabs.forEach((tab, index) => (tab.ariaCurrent = PAGES[index] === page ? "page" : null));
     setTitle(`${page.label} · Settings`);
     fill(scroller, content);

@@ -80,5 +80,6 @@ export default function showShortcuts() {
     );
   const group = ([title, keys]) =>
     h("section", h("h3", title), h("dl", Object.entries(keys).map(line)));
-  dialog("Keyboard shortcuts", h(".shortcuts", Object.entries(GROUPS).map(group))).classList.add("wide");
+  const groups = h(".shortcuts", Object.entries(GROUPS).map(group));
+  dialog("Keyboard shortcuts", groups).classList.add("wide");
 }

@@ -12,7 +12,7 @@ function passage(text, index) {
   return index % 2 ? h("blockquote", linked(text.replace(/^> ?/gm, ""))) : h("span", linked(text));
 }
 
-export function linked(text) {
+function linked(text) {
   return text.split(WEB_ADDRESS).map((part, index) => {
     if (index % 2 === 0) return part;
     // The sentence's punctuation is no part of the address, but a bracket that it opened is.

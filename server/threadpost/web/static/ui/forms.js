@@ -54,8 +54,8 @@ export function form({ submit, kind = "primary", beside, onSubmit }, ...fields) 
     try {
       await onSubmit(Object.fromEntries(new FormData(element)), element);
     } catch (error) {
+      blame(element.elements[error.field], error);
       fill(problem, note("bad", error.message));
-      blame(element.elements[error.field]);
     } finally {
       element.ariaBusy = null;
     }
@@ -63,8 +63,9 @@ export function form({ submit, kind = "primary", beside, onSubmit }, ...fields) 
   return element;
 }
 
-function blame(control) {
+function blame(control, error) {
   if (!control?.focus) return;
+  if (control.labels?.length) error.rename?.(control.labels[0].textContent);
   control.ariaInvalid = "true";
   control.focus();
 }

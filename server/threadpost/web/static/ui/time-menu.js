@@ -22,7 +22,7 @@ function usualTimes() {
 }
 
 /** A time as <input type="datetime-local"> wants it. */
-export const localInputValue = (time) =>
+const localInputValue = (time) =>
   new Date(time - time.getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
 
 /** Offers times to come, and calls `onPick` with one in RFC 3339. */
