@@ -11,6 +11,7 @@ from threadpost.core.database import Database
 from threadpost.core.rates import Limit, spend
 from threadpost.core.settings import Settings
 from threadpost.core.tables import rate_windows
+from threadpost.core.wakeups import pack
 from threadpost.migrations.upgrade import migrate
 
 COUNTER = """
@@ -120,3 +121,13 @@ def test_a_rider_that_fails_does_not_fail_what_it_joined(db):
 
     with db.snapshot() as tx:
         assert counts(tx) == {"bus": 1}
+
+
+def test_many_topics_are_announced_by_name_in_several_parts():
+    topics = {f"account:{number:019}" for number in range(300)}
+
+    parts = pack(topics)
+
+    assert sorted(" ".join(parts).split()) == sorted(topics)
+    assert len(parts) > 1
+    assert max(map(len, parts)) <= 2000

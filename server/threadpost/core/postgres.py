@@ -65,8 +65,8 @@ class Postgres:
     def writing(self, topics: set[str]) -> Iterator[Connection]:
         with self.engine.begin() as connection:
             yield connection
-            if topics:
-                _NOTIFY.run(connection, [{"message": f"{self._own_name} {pack(topics)}"}])
+            for part in pack(topics):
+                _NOTIFY.run(connection, [{"message": f"{self._own_name} {part}"}])
 
     @asynccontextmanager
     async def listening(self, deliver: Deliver) -> AsyncIterator[None]:

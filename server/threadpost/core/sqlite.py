@@ -66,8 +66,8 @@ class Sqlite:
             finally:
                 if not connection.invalidated:
                     driver.rollback()  # a commit that fails can leave its transaction open
-        if topics:
-            self._announce(pack(topics).encode())
+        for part in pack(topics):
+            self._announce(part.encode())
 
     def empty_log(self) -> None:
         """Erased text stays in the log, and in the file, until then. It waits for no reader."""

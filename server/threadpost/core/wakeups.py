@@ -5,18 +5,19 @@ some may have been lost, everyone is woken.
 """
 
 import asyncio
+import re
 from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 
 EVERYONE = "*"
-_MAX_ANNOUNCEMENT_BYTES = 2000  # fits a NOTIFY, and a datagram on any Unix
+_ANNOUNCEMENT = re.compile(r"\S.{0,1999}(?!\S)")  # fits a NOTIFY, and a datagram on any Unix
 
 Listener = Callable[[str], None]
 
 
-def pack(topics: Collection[str]) -> str:
-    text = " ".join(topics)
-    return text if len(text.encode()) <= _MAX_ANNOUNCEMENT_BYTES else EVERYONE
+def pack(topics: Collection[str]) -> list[str]:
+    """As few announcements as hold them all. A topic is ASCII, and has no space."""
+    return _ANNOUNCEMENT.findall(" ".join(topics))
 
 
 class Wakeups:
