@@ -10,6 +10,7 @@ from tempfile import TemporaryDirectory
 import typer
 
 from threadpost.accounts.people import get_person
+from threadpost.mailbox.archive.importing import index_everything
 from threadpost.peers.pins import pin
 from threadpost.threads.send import Send, send_one
 from threadpost.threads.write import Content
@@ -19,7 +20,7 @@ from . import cast
 from .everyday import new_name
 from .populate import describe_peer
 from .routes import MOST_GROWTH
-from .sets import THREADPOST, DataSet, Shelf, index_everything
+from .sets import THREADPOST, DataSet, Shelf
 
 _SLOW = {"backup", "restore", "verify", "export", "import", "move-database", "account delete"}
 """They read the whole data set, or the big account's tenth of it."""

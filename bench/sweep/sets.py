@@ -19,7 +19,7 @@ from features.stack.processes import Processes
 from threadpost.core.database import SQLITE_FILE, Database
 from threadpost.core.settings import SETTINGS_FILE, load_settings
 from threadpost.files.store import open_blob_store
-from threadpost.mailbox.search.index import index_some
+from threadpost.mailbox.archive.importing import index_everything
 from threadpost.transfer.copy_rows import copy_rows
 from threadpost_cli.founding import found_domain
 
@@ -132,13 +132,6 @@ class Shelf(ExitStack):
         except psycopg.OperationalError:
             return False
         return True
-
-
-def index_everything(db: Database) -> None:
-    is_more = True
-    while is_more:
-        with db.transaction() as tx:
-            is_more = index_some(tx)
 
 
 def _execute(url: str, *statements: str) -> None:

@@ -7,8 +7,11 @@ from sqlalchemy import select
 from threadpost.admin.schemas import Attempt, JobState, QueuedJob
 from threadpost.core.clock import rfc3339
 from threadpost.core.paging import Page, cut_page, read_cursor
+from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.outbox.tables import attempts, jobs, pauses
+
+_ATTEMPTS = select(attempts).where(among(attempts.c.job_id, "ids")).order_by(attempts.c.id)
 
 
 @dataclass(frozen=True)
@@ -32,7 +35,10 @@ def list_jobs(tx: Transaction, which: JobFilter, limit: int, cursor: str | None)
         query = query.where(jobs.c.id > read_cursor(cursor, int)[0])
     rows = tx.all(query.order_by(jobs.c.id).limit(limit + 1))
     page, next_cursor = cut_page(rows, limit, lambda row: (row.id,))
-    return Page(items=[_show(tx, row) for row in page], next_cursor=next_cursor)
+    made: dict[int, list[Row]] = {row.id: [] for row in page}
+    for attempt in tx.all(_ATTEMPTS, ids=list(made)):
+        made[attempt.job_id].append(attempt)
+    return Page(items=[_show(row, made[row.id]) for row in page], next_cursor=next_cursor)
 
 
 def _state(row: Row) -> JobState:
@@ -43,8 +49,7 @@ def _state(row: Row) -> JobState:
     return "queued" if row.failing_since is None else "delayed"
 
 
-def _show(tx: Transaction, row: Row) -> QueuedJob:
-    made = tx.all(select(attempts).where(attempts.c.job_id == row.id).order_by(attempts.c.id))
+def _show(row: Row, made: list[Row]) -> QueuedJob:
     due_at = max(row.due_at, row.until or 0, row.created_at)
     return QueuedJob(
         id=str(row.id),

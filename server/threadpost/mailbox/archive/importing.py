@@ -75,7 +75,7 @@ def import_batches(
             added, left_out = keep_letters(tx, owner, staged, fresh)
         batch.complaints += [f"the label {one}: {NO_ROOM}" for one in left_out if one not in named]
         named.update(left_out)
-        _index(db)
+        index_everything(db)
         outcome.added += added
         outcome.known += len(staged) - added
         outcome.failed += len(batch.complaints)
@@ -85,7 +85,7 @@ def import_batches(
     return outcome
 
 
-def _index(db: Database) -> None:
+def index_everything(db: Database) -> None:
     """In commits of its own, so that a running server never waits long for its turn."""
     is_more = True
     while is_more:
