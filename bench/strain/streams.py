@@ -8,7 +8,7 @@ import aiohttp
 from common import HOST, check
 from threadpost_domains import Person
 
-from bench.strain.meters import cpu_percent, spread
+from bench.strain.meters import cpu_percent, small_requests, spread
 from bench.strain.rig import database_of, start_thread
 from threadpost.accounts.people import get_person
 from threadpost.accounts.sessions import start_session
@@ -29,7 +29,7 @@ def open_streams(rig):
 
 
 async def _measure(domain, addresses, tokens):
-    sender, before = Person(domain, "user0"), domain.memory()["rss_mib"]
+    sender, before = Person(domain, "user1"), domain.memory()["rss_mib"]
     connector = aiohttp.TCPConnector(limit=0, ssl=domain.tls)
     async with aiohttp.ClientSession(f"https://{HOST}:{domain.port}", connector=connector) as http:
         start = time.perf_counter()
@@ -40,11 +40,13 @@ async def _measure(domain, addresses, tokens):
         ]
         figures = {"streams": len(streams), "open_s": time.perf_counter() - start}
         figures["idle_cpu_percent"] = await asyncio.to_thread(cpu_percent, domain, _IDLE_SECONDS)
-        to_one = [await _reach(sender, addresses[1:2], streams[2:4]) for _ in range(100)]
-        to_all = [await _reach(sender, addresses[1:], streams[2:]) for _ in range(5)]
+        to_one = [await _reach(sender, addresses[2:3], streams[4:6]) for _ in range(100)]
+        with small_requests(domain) as meanwhile:
+            to_all = [await _reach(sender, addresses[2:], streams[4:]) for _ in range(5)]
         figures["rss_mib"] = domain.memory()["rss_mib"]
         figures["kib_per_stream"] = 1024 * (figures["rss_mib"] - before) / len(streams)
-        return figures | {"to_one": spread(to_one), "to_all": spread(to_all)}
+        figures |= {"to_one": spread(to_one), "to_all": spread(to_all)}
+        return figures | {"small_requests_during_to_all": meanwhile}
 
 
 async def _reach(sender, addresses, streams):
