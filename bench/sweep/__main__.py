@@ -2,6 +2,9 @@
 
 python -m bench.sweep routes [--postgres] [--only search]
 python -m bench.sweep commands [--postgres] [--slow-too]
+
+The first run builds the data sets, in about seven minutes for each database. They are kept, so
+delete their folder when the schema changes.
 """
 
 import argparse

@@ -121,3 +121,10 @@ class Caller:
 
 
 Errand = Callable[[Caller], None]
+"""One person's way through a few routes."""
+
+
+class Errands(list[Errand]):
+    def add(self, errand: Errand) -> Errand:
+        self.append(errand)
+        return errand

@@ -28,3 +28,7 @@ def name(number: int) -> str:
 
 def prose(dice: random.Random, words: int) -> str:
     return " ".join(dice.choices(WORDS, cum_weights=_FREQUENCIES, k=words))
+
+
+def new_name() -> str:
+    return f"new{random.getrandbits(48):x}"

@@ -11,14 +11,13 @@ import typer
 
 from threadpost.accounts.people import get_person
 from threadpost.mailbox.archive.importing import index_everything
-from threadpost.peers.pins import pin
 from threadpost.threads.send import Send, send_one
 from threadpost.threads.write import Content
 from threadpost_cli.main import app
 
 from . import cast
-from .everyday import new_name
-from .populate import describe_peer
+from .cast import new_name
+from .peers import pin_peer
 from .routes import MOST_GROWTH
 from .sets import THREADPOST, DataSet, Shelf
 
@@ -85,7 +84,7 @@ class _Operator:
             self._run(f"peer {verb}", peer)
         with self._data.open() as db, db.transaction() as tx:
             send_one(tx, Send(get_person(tx, address), Content("Hello"), to=[f"friend@{peer}"]))
-            pin(tx, describe_peer(peer))
+            pin_peer(tx, peer)
         [job] = json.loads(self._run("queue list", "--json", "--peer", peer))["items"]
         self._run("queue retry", "--peer", peer)
         self._run("queue drop", job["id"])

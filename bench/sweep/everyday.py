@@ -5,22 +5,14 @@ from datetime import UTC, datetime, timedelta
 from threadpost.threads.conversation import CHAT, MAIL
 
 from . import cast
-from .caller import Caller, Errand, dice
+from .caller import Caller, Errands, dice
+from .cast import new_name
 
-ERRANDS: list[Errand] = []
-
-
-def errand(function: Errand) -> Errand:
-    ERRANDS.append(function)
-    return function
+ERRANDS = Errands()
 
 
 def words(count: int) -> str:
     return cast.prose(dice, count)
-
-
-def new_name() -> str:
-    return f"new{dice.getrandbits(48):x}"
 
 
 def new_thread(me: Caller) -> str:
@@ -32,7 +24,7 @@ def _from_now(days: float) -> str:
     return f"{datetime.now(UTC) + timedelta(days):%Y-%m-%dT%H:00:00Z}"
 
 
-@errand
+@ERRANDS.add
 def list_mail(me: Caller) -> None:
     me("GET /threads inbox")
     cursor = me("GET /threads first 10", folder="archive", limit=10)["next_cursor"] or ""
@@ -45,7 +37,7 @@ def list_mail(me: Caller) -> None:
     me("GET /folders/{}", dice.choice(["inbox", "starred", "drafts"]))
 
 
-@errand
+@ERRANDS.add
 def search(me: Caller) -> None:
     """A page of 10, so that both sets have enough matches to fill it, or neither."""
     common, middling = dice.choice(cast.WORDS[:20]), dice.choice(cast.WORDS[50:200])
@@ -70,7 +62,7 @@ def search(me: Caller) -> None:
     me("GET /threads search: 50 of a common word", q=dice.choice(cast.WORDS[:20]))
 
 
-@errand
+@ERRANDS.add
 def read_mail(me: Caller) -> None:
     thread = dice.choice(me.threads)
     me("GET /threads/{}", thread)
@@ -79,7 +71,7 @@ def read_mail(me: Caller) -> None:
         me("GET /threads/{}/messages long", me.long[MAIL], order=dice.choice(["asc", "desc"]))
 
 
-@errand
+@ERRANDS.add
 def file_mail(me: Caller) -> None:
     thread, some = dice.choice(me.threads), dice.sample(me.threads, 10)
     label = [dice.choice(cast.LABELS)]
@@ -89,7 +81,7 @@ def file_mail(me: Caller) -> None:
         me("POST /threads/batch", body={"ids": some, "patch": {"muted": muted}})
 
 
-@errand
+@ERRANDS.add
 def reply(me: Caller) -> None:
     """The long thread has a remote member, and so have these."""
     me("POST /threads/{}/messages", dice.choice(me.threads), body={"body": words(25)})
@@ -97,7 +89,7 @@ def reply(me: Caller) -> None:
         me("POST /threads/{}/messages long", me.long[MAIL], body={"body": words(25)})
 
 
-@errand
+@ERRANDS.add
 def write_and_delete(me: Caller) -> None:
     thread = new_thread(me)
     me("POST /threads/{}/members", thread, body={"addresses": me.others(1)})
@@ -106,7 +98,7 @@ def write_and_delete(me: Caller) -> None:
     me("POST /threads/batch/delete", body={"ids": [new_thread(me)]})
 
 
-@errand
+@ERRANDS.add
 def draft_with_a_file(me: Caller) -> None:
     file = me("POST /uploads", body=dice.randbytes(20_000), name="notes.pdf")["id"]
     me("GET /attachments/{}", file)
@@ -121,7 +113,7 @@ def draft_with_a_file(me: Caller) -> None:
     me("GET /storage")
 
 
-@errand
+@ERRANDS.add
 def keep_labels(me: Caller) -> None:
     name = me("POST /labels", body={"name": new_name()})["id"]
     me("PATCH /labels/{}", name, body={"color": "#2a7f62"})
@@ -130,7 +122,7 @@ def keep_labels(me: Caller) -> None:
     me("DELETE /labels/{}", name)
 
 
-@errand
+@ERRANDS.add
 def find_people(me: Caller) -> None:
     known = me("GET /contacts", limit=10)["items"]
     me("GET /contacts two letters", q=dice.choice(cast.WORDS)[:2], limit=10)
@@ -142,7 +134,7 @@ def find_people(me: Caller) -> None:
     me("DELETE /blocks/{}", sender)
 
 
-@errand
+@ERRANDS.add
 def follow(me: Caller) -> None:
     cursor = me("GET /changes")["cursor"]
     me("POST /threads/batch", body={"ids": dice.sample(me.threads, 10), "patch": {"unread": False}})
@@ -150,7 +142,7 @@ def follow(me: Caller) -> None:
     me("GET /events")
 
 
-@errand
+@ERRANDS.add
 def chat(me: Caller) -> None:
     one = dice.choice(me.chats)
     me("GET /chats", limit=10)
@@ -163,7 +155,7 @@ def chat(me: Caller) -> None:
         me("PATCH /chats/{}" + case, key, body={"read_through": said["arrival"]})
 
 
-@errand
+@ERRANDS.add
 def start_a_group(me: Caller) -> None:
     first, second = me.others(2)
     group = me("POST /chats", body={"to": [first], "name": words(2)})["id"]
@@ -172,7 +164,7 @@ def start_a_group(me: Caller) -> None:
     me("DELETE /chats/{}", group, erase=True)
 
 
-@errand
+@ERRANDS.add
 def look_at_meetings(me: Caller) -> None:
     day = dice.randint(-300, 20)
     me("GET /meetings", **{"from": _from_now(day), "to": _from_now(day + 7)}, limit=10)
@@ -181,7 +173,7 @@ def look_at_meetings(me: Caller) -> None:
     me("GET /meetings/counts")
 
 
-@errand
+@ERRANDS.add
 def call_a_meeting(me: Caller) -> None:
     day, guest = dice.randint(400, 700), me.site.guest
     new = {"title": words(3), "start": _from_now(day), "end": _from_now(day + 0.1)}
@@ -201,7 +193,7 @@ def call_a_meeting(me: Caller) -> None:
     me("POST /meetings/{}/unhide", key)
 
 
-@errand
+@ERRANDS.add
 def look_at_settings(me: Caller) -> None:
     me("PATCH /me", body={"name": me("GET /me")["name"]})
     me("PATCH /me/real-email", body={"notifications": dice.random() < 0.5})
@@ -209,7 +201,7 @@ def look_at_settings(me: Caller) -> None:
         me(f"GET {path}")
 
 
-@errand
+@ERRANDS.add
 def watch_the_domain(me: Caller) -> None:
     operator = me.as_operator()
     operator("GET /admin/accounts")

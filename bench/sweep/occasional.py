@@ -12,16 +12,12 @@ from threadpost.registrar.opt_out import opt_out_hashes
 from threadpost.registrar.purposes import CLAIM, DOWNLOAD, INVITATION, OPT_OUT
 
 from . import cast
-from .caller import Caller, Errand, dice
-from .everyday import new_name, new_thread, words
+from .caller import Caller, Errands, dice
+from .cast import new_name
+from .everyday import new_thread, words
 
-ERRANDS: list[Errand] = []
+ERRANDS = Errands()
 _PROOF = {"password": cast.PASSWORD}
-
-
-def errand(function: Errand) -> Errand:
-    ERRANDS.append(function)
-    return function
 
 
 def _newcomer(me: Caller) -> tuple[Caller, str]:
@@ -34,7 +30,7 @@ def _newcomer(me: Caller) -> tuple[Caller, str]:
     return Caller(me.site, session["token"], address, account_id, me.is_big), real_email
 
 
-@errand
+@ERRANDS.add
 def empty_folders(me: Caller) -> None:
     """As a newcomer, since the others' Trash and Spam are part of the data set."""
     me, _ = _newcomer(me)
@@ -44,21 +40,21 @@ def empty_folders(me: Caller) -> None:
         me(f"POST /folders/{folder}/empty")
 
 
-@errand
+@ERRANDS.add
 def rename_a_label(me: Caller) -> None:
     if cast.LABELS[0] in [label["id"] for label in me("GET /labels")["items"]]:
         me("PATCH /labels/{} rename", cast.LABELS[0], body={"name": cast.LABELS[0].swapcase()})
         me("PATCH /labels/{} rename", cast.LABELS[0], body={"name": cast.LABELS[0]})
 
 
-@errand
+@ERRANDS.add
 def export_the_calendar(me: Caller) -> None:
     [token] = parse_qs(urlsplit(me("POST /meetings/feed")["url"]).query)["token"]
     me("GET /meetings/feed.ics", token=token)
     me("DELETE /meetings/feed")
 
 
-@errand
+@ERRANDS.add
 def secure_an_account(me: Caller) -> None:
     me, _ = _newcomer(me)
     credentials = {"address": me.address, **_PROOF}
@@ -75,7 +71,7 @@ def secure_an_account(me: Caller) -> None:
     me("PUT /me/password", body={"new_password": cast.PASSWORD, **_PROOF})
 
 
-@errand
+@ERRANDS.add
 def follow_links(me: Caller) -> None:
     (me, _), real_email = _newcomer(me), f"{new_name()}@elsewhere.test"
     me("PUT /me/real-email", body={"real_email": real_email, **_PROOF})
@@ -97,7 +93,7 @@ def _invited(me: Caller, real_email: str) -> int:
     return mailbox.account_id
 
 
-@errand
+@ERRANDS.add
 def answer_invitations(me: Caller) -> None:
     me, real_email = _newcomer(me)
     first, second, third = (f"{new_name()}@elsewhere.test" for _ in range(3))
@@ -114,7 +110,7 @@ def answer_invitations(me: Caller) -> None:
     me("POST /claims refused", body={"token": token, "registrar": cast.DOMAIN}, status=422)
 
 
-@errand
+@ERRANDS.add
 def operate(me: Caller) -> None:
     operator, address = me.as_operator(), f"{new_name()}@{cast.DOMAIN}"
     operator("POST /admin/accounts", body={"address": address})

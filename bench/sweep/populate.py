@@ -36,23 +36,16 @@ from threadpost.mailbox.search.words import words_of
 from threadpost.mailbox.update import update_threads
 from threadpost.meetings.organize import create_meeting
 from threadpost.meetings.schemas import NewMeeting
-from threadpost.outbox import results
-from threadpost.outbox.jobs import SELECT_JOBS, Job
-from threadpost.outbox.outcomes import DONE, Report
-from threadpost.outbox.tables import jobs
 from threadpost.peers.inbound import Arrival
-from threadpost.peers.pins import pin
-from threadpost.protocol.descriptor import VERSIONS, Descriptor
+from threadpost.protocol.descriptor import VERSIONS
 from threadpost.protocol.envelope import MailEnvelope
-from threadpost.threads.conversation import MAIL
-from threadpost.threads.pack import pack_mail
 from threadpost.threads.receive import ThreadReceiver
 from threadpost.threads.send import Send, send_all
-from threadpost.threads.settle import settle
 from threadpost.threads.write import Content
 from threadpost_worker import housekeeping
 
 from . import cast
+from .peers import deliver, pin_peer
 
 MESSAGES_PER_ACCOUNT = 500
 _THREADS_AT_ONCE = 500
@@ -69,7 +62,6 @@ _FILINGS = [  # Of the mail that is over a month old, in percent.
         for share, label in zip((8, 3, 2, 0.9, 0.1), cast.LABELS, strict=True)
     ),
 ]
-_PEER_KEY = "ed25519:" + "A" * 43 + "="
 
 
 @dataclass(slots=True)
@@ -105,7 +97,7 @@ class _Life:
             new = [NewAccount(address=cast.address(one), name=cast.name(one)) for one in numbers]
             self.people = [create_account(tx, one, secret) for one in new]
             self.files = [self._make_file(tx, store, number) for number in numbers]
-            self.peers = {name: pin(tx, describe_peer(name)) for name in cast.PEERS}
+            self.peers = {name: pin_peer(tx, name) for name in cast.PEERS}
         tail = [1 / (10 + number) for number in numbers[1:]]
         self.shares = list(accumulate([sum(tail) / 9, *tail]))
 
@@ -270,18 +262,3 @@ class _Life:
 
         asyncio.run(keep_house())
         print(f"\r{self.written} messages")
-
-
-def describe_peer(peer: str) -> Descriptor:
-    return Descriptor(domain=peer, public_key=_PEER_KEY, versions=list(VERSIONS))
-
-
-def deliver(tx: Transaction) -> None:
-    """As if every peer had answered 202."""
-    waiting = tx.all(SELECT_JOBS.where(jobs.c.finished_at.is_(None)))
-    reports = [Report(Job(*row), DONE) for row in waiting]
-    mail = [report for report in reports if report.job.kind == MAIL]
-    pack_mail(tx, [report.job for report in mail])
-    results.record_attempts(tx, reports)
-    results.finish(tx, reports)
-    settle(tx, mail)

@@ -14,7 +14,8 @@ from threadpost.core.tables import rate_windows
 
 from . import cast, everyday, occasional
 from .caller import Caller, Errand, Site, dice
-from .populate import MESSAGES_PER_ACCOUNT, deliver
+from .peers import deliver
+from .populate import MESSAGES_PER_ACCOUNT
 from .sets import DataSet
 
 MOST_MILLISECONDS = 25

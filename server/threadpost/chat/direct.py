@@ -10,7 +10,7 @@ Whatever the pair writes afterwards is a new generation, so an address used agai
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import select
 
 from threadpost.chat.tables import direct_chats
 from threadpost.core.ids import new_uuid
@@ -41,7 +41,6 @@ _OF_THREADS = Prepared(
     .where(among(direct_chats.c.thread_id, "ids"))
     .order_by(direct_chats.c.generation)
 )
-_UPDATE = direct_chats.update().where(direct_chats.c.thread_id == bindparam("thread"))
 
 
 def is_direct(conversation: Conversation) -> bool:
@@ -103,5 +102,5 @@ class Directs:
         """After the ledger. Of two transactions that start one pair, the second is run again."""
         tx = self._ledger.tx
         tx.insert(direct_chats, [asdict(direct) for direct in self._new])
-        settled = [{"thread": key, "wire_id": one} for key, one in self._settled.items()]
-        tx.execute_each(_UPDATE, settled)
+        settled = [{"thread_id": key, "wire_id": one} for key, one in self._settled.items()]
+        tx.update(direct_chats, settled)

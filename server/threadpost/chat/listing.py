@@ -1,14 +1,12 @@
 """Listing and counting a person's chats."""
 
-from sqlalchemy import select
-
 from threadpost.chat.folders import FOLDERS, SHOWN
 from threadpost.chat.schemas import Chat, ChatCounts, ChatFolder
 from threadpost.chat.show import show_chat
 from threadpost.core.paging import Page
 from threadpost.core.transaction import Transaction
+from threadpost.mailbox.folders import find_counts
 from threadpost.mailbox.listing import list_seats
-from threadpost.threads.tables import folder_counts
 
 
 def list_chats(
@@ -19,6 +17,4 @@ def list_chats(
 
 
 def count_chats(tx: Transaction, account_id: int) -> ChatCounts:
-    mine = select(folder_counts).where(folder_counts.c.account_id == account_id)
-    row = tx.first(mine.where(folder_counts.c.folder == SHOWN))
-    return ChatCounts(total=row.total if row else 0, unread=row.unread if row else 0)
+    return ChatCounts(**find_counts(tx, account_id, [SHOWN])[SHOWN])

@@ -29,10 +29,8 @@ _QUIET = 2 * SECOND
 _on_domain = (chat_marks.c.thread_id == bindparam("thread")) & (
     chat_marks.c.written_on == bindparam("domain")
 )
-_this = _on_domain & (chat_marks.c.reader == bindparam("person"))
 _ALL = select(chat_marks).where(_on_domain).order_by(chat_marks.c.reader)
-_ONE = select(chat_marks).where(_this)
-_UPDATE = chat_marks.update().where(_this)
+_ONE = select(chat_marks).where(_on_domain, chat_marks.c.reader == bindparam("person"))
 
 
 @dataclass(slots=True)
@@ -74,10 +72,7 @@ def advance(ledger: Ledger, chat: Conversation, mark: Mark) -> None:
         _tell_authors(ledger, chat, mark)
     elif not mark.is_on_its_way:
         _queue_receipt(ledger, chat, mark)
-    if old:
-        _update(ledger.tx, mark)
-    else:
-        ledger.tx.insert(chat_marks, [asdict(mark)])
+    ledger.tx.put(chat_marks, [asdict(mark)])
 
 
 def settle_receipts(tx: Transaction, reports: Sequence[Report]) -> None:
@@ -89,7 +84,7 @@ def settle_receipts(tx: Transaction, reports: Sequence[Report]) -> None:
                 mark.is_on_its_way, mark.quiet_until = False, tx.now + _QUIET
                 if mark.up_to != job.payload["message_id"]:
                     _queue_receipt(ledger, chats[mark.thread_id], mark)
-                _update(tx, mark)
+                tx.update(chat_marks, [asdict(mark)])
 
 
 def _has_ended(report: Report) -> bool:
@@ -122,9 +117,3 @@ def _queue_receipt(ledger: Ledger, chat: Conversation, mark: Mark) -> None:
 def _find(tx: Transaction, thread_id: int, domain: str, reader: str) -> Mark | None:
     row = tx.first(_ONE, thread=thread_id, domain=domain, person=reader)
     return None if row is None else Mark(*row)
-
-
-def _update(tx: Transaction, mark: Mark) -> None:
-    tx.execute(
-        _UPDATE, **asdict(mark), thread=mark.thread_id, domain=mark.written_on, person=mark.reader
-    )
