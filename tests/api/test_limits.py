@@ -1,6 +1,9 @@
 """The figures of docs/limits.md that no test of a feature reaches: each is allowed, and no more."""
 
+import socket
 import uuid
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -8,15 +11,19 @@ from sqlalchemy import select
 
 from tests.support.domain import PASSWORD
 from tests.support.inbox import Inbox
+from tests.support.machine import eventually
 from tests.support.peer import verdict
+from tests.support.person import problem
 from tests.support.registrars import DAVE, Outsider, post_signed
 from tests.support.stranger import api_token, post
 from threadpost.accounts import sign_in
 from threadpost.core.settings import MIB
 from threadpost.core.tables import rate_windows
+from threadpost.federation import turnstile
 from threadpost.mailbox.drafts import read as drafts
 from threadpost.protocol.registrar import hash_of
-from threadpost.threads import receive
+from threadpost.protocol.signature import sign
+from threadpost.threads import read, receive
 from threadpost.threads.tables import blocks
 
 NOON = {"title": "Lunch", "start": "2040-01-01T12:00", "end": "2040-01-01T13:00"}
@@ -125,15 +132,16 @@ def test_what_an_account_may_collect(a, alice, quick_passwords):
 
 
 def test_what_an_envelope_may_name(a, alice, peer):
-    def naming(part, count):
+    def naming(part, count, entry=str):
         envelope = peer.envelope(alice)
-        envelope["thread"][part] = people(count)
+        envelope["thread"][part] = [entry(one) for one in people(count)]
         return peer.post(a, envelope)
 
     limits = {
         "recipients": (100, lambda n: peer.post(a, peer.envelope(alice, *people(n - 1, a.name)))),
         "left": (100, lambda n: naming("left", n)),
         "refused": (100, lambda n: naming("refused", n)),
+        "moved": (100, lambda n: naming("moved", n, lambda one: {"from": one, "to": f"x{one}"})),
     }
     check(limits, refusal=400)
 
@@ -154,6 +162,39 @@ def test_a_page_of_long_drafts_ends_early(alice, monkeypatch):
     for _ in range(3):
         alice.call("POST", "/drafts", {"body": "Ten bytes."})
     assert (len(alice.get("/drafts")["items"]), len(alice.items("/drafts"))) == (2, 3)
+
+
+def test_a_page_of_long_messages_ends_early(alice, monkeypatch):
+    monkeypatch.setattr(read, "_MOST_TEXT_ON_A_PAGE", 15)
+    path = f"/threads/{alice.write(alice, body='Ten bytes.')}/messages"
+    for _ in range(2):
+        alice.call("POST", path, {"body": "Ten bytes."})
+    assert (len(alice.get(path)["items"]), len(alice.items(path))) == (2, 3)
+
+
+def test_a_long_cursor_is_refused_unread(alice):
+    def code(length):
+        return problem(alice.http.get("/threads", params={"cursor": "x" * length}))[1]
+
+    assert (code(1000), code(1001)) == ("invalid_cursor", "invalid_request")
+
+
+def test_only_so_many_strangers_are_fetched_at_once(network, a, alice, peer, monkeypatch):
+    def introduce(name):
+        headers = sign(peer.key, "0.2", name, a.db.clock.now(), b"{}")
+        a.http.post("/api/v1/federation/inbound", content=b"{}", headers=headers)
+
+    monkeypatch.setattr(turnstile, "_UNKNOWN_NAMES_IN_A_MINUTE", 100)
+    monkeypatch.setattr(turnstile, "_PLACES", 100)
+    with ThreadPoolExecutor(64) as pool, ExitStack() as held:
+        silent = held.enter_context(socket.create_server(("127.0.0.1", 0), backlog=128))
+        silent.settimeout(10)
+        network.routes["*"] = f"127.0.0.1:{silent.getsockname()[1]}"
+        for number in range(64):
+            pool.submit(introduce, f"stranger{number}.test")
+            held.enter_context(silent.accept()[0])
+        assert (peer.post(a, peer.envelope(alice)).status_code, peer.fetches) == (503, 0)
+    eventually(lambda: peer.post(a, peer.envelope(alice)).status_code == 202)
 
 
 def test_the_rates_of_a_person_and_of_a_registrar(network, a, quick_passwords):
