@@ -8,6 +8,8 @@ from sqlalchemy import ColumnElement, func, select
 
 from threadpost.accounts.audit import audit
 from threadpost.accounts.client import Client
+from threadpost.accounts.mandates import revoke_mandates
+from threadpost.accounts.people import lock_account
 from threadpost.accounts.schemas import ApiToken, IssuedApiToken, ListedSession, NewApiToken
 from threadpost.accounts.sessions import Session, end_sessions, hash_token
 from threadpost.accounts.set_password import lock_signed_in
@@ -18,6 +20,7 @@ from threadpost.core.ids import new_row_id
 from threadpost.core.paging import Page, cut_page, read_cursor
 from threadpost.core.text import storable
 from threadpost.core.transaction import Row, Transaction
+from threadpost.outbox.tables import jobs
 
 MAX_TOKENS = 100
 _PREFIX = "tp_"  # lets a scanner of leaked secrets know one
@@ -65,8 +68,10 @@ def issue_token(
 
 
 def revoke_token(tx: Transaction, account_id: int, token_id: str, client: Client) -> None:
+    address = lock_account(tx, account_id).address
     if not end_sessions(tx, account_id, _IS_TOKEN, _has_id(token_id)):
         raise not_found("token")
+    revoke_mandates(tx, jobs.c.address == address, giver=int(token_id))
     audit(tx, account_id, "token.revoked", client.ip)
 
 

@@ -122,6 +122,25 @@ def test_a_new_password_or_a_restore_holds_back_what_was_scheduled(network, a, a
     eventually(lambda: alice.threads("sent"))
 
 
+def test_revoking_a_token_holds_back_what_it_scheduled_or_changed(network, a, alice, ann):
+    leaked, other = (api_token(alice, "draft", "send") for _ in range(2))
+    later = {"to": [ann.address], "send_in_seconds": 3600}
+    intruder, script = holding(a, leaked["token"]), holding(a, other["token"])
+    intruder.post("/drafts", json=later | {"body": "Scheduled"})
+    script.post("/drafts", json=later | {"body": "A script's"})
+    save(alice, body="Alice's", **later)
+    changed, _ = save(alice, body="Harmless", **later)
+    intruder.patch(changed, json={"body": "Changed"})
+    alice.call("PATCH", changed, {"subject": "Touched since"})
+
+    alice.call("DELETE", f"/tokens/{leaked['id']}")
+    network.pass_time(hours=2)
+    network.drain()
+    kept = {one["body"]: one["error"]["code"] for one in alice.items("/drafts")}
+    assert kept == {"Scheduled": "held_back", "Changed": "held_back"}
+    assert sorted(one["snippet"] for one in ann.threads()) == ["A script's", "Alice's"]
+
+
 def test_a_token_that_may_only_draft_cannot_send_by_the_clock(a, alice, ann):
     drafter = holding(a, api_token(alice, "draft")["token"])
     scheduled, _ = save(alice, to=[ann.address], send_in_seconds=600)

@@ -1,6 +1,6 @@
 """Saving and discarding a draft."""
 
-from threadpost.accounts.mandates import MANDATE
+from threadpost.accounts.mandates import MANDATE, join_mandate
 from threadpost.accounts.people import Person
 from threadpost.accounts.sessions import Session
 from threadpost.accounts.set_password import lock_signed_in
@@ -58,7 +58,10 @@ def _save(tx: Transaction, session: Session, draft: StoredDraft, fields: DraftFi
     Quota(tx, [author.id]).spend(author.id, draft.size - old_size)
     if not fields.model_fields_set.isdisjoint({"send_at", "send_in_seconds"}):
         lock_signed_in(tx, session)
-        _set_time(tx, author, draft, fields)
+        _set_time(tx, session, draft, fields)
+    elif draft.timer_id is not None:
+        lock_signed_in(tx, session)
+        join_mandate(tx, draft.timer_id, session.id)
     _check_may_schedule(session, draft)
     if draft.send_at is not None:
         rehearse(tx, author, draft)
@@ -101,7 +104,7 @@ def _measure(tx: Transaction, draft: StoredDraft) -> int:
     return max(_LEAST_SIZE, sum(map(len, texts)) + attached)
 
 
-def _set_time(tx: Transaction, author: Person, draft: StoredDraft, fields: DraftFields) -> None:
+def _set_time(tx: Transaction, session: Session, draft: StoredDraft, fields: DraftFields) -> None:
     cancel_timer(tx, draft.timer_id)
     draft.send_at = draft.timer_id = None
     if fields.send_in_seconds is not None:
@@ -109,5 +112,5 @@ def _set_time(tx: Transaction, author: Person, draft: StoredDraft, fields: Draft
     elif fields.send_at is not None:
         draft.send_at = chosen_moment(tx, fields.send_at, "send_at")
     if draft.send_at is not None:
-        payload = {"draft": draft.id, MANDATE: True}
-        draft.timer_id = set_timer(tx, SEND_DRAFT, author, draft.send_at, **payload)
+        payload = {"draft": draft.id, MANDATE: [session.id]}
+        draft.timer_id = set_timer(tx, SEND_DRAFT, session.person, draft.send_at, **payload)

@@ -27,8 +27,9 @@ from threadpost.threads.write import Content
 SEND_DRAFT = "send_draft"
 
 _HELD_BACK = (
-    "It was scheduled before your password changed, or before this Domain was restored from a "
-    "backup. If it is yours and is still to be sent, schedule it again."
+    "Since it was scheduled, your password changed, an API token that wrote it was revoked, or "
+    "this Domain was restored from a backup. If it is yours and is still to be sent, schedule it "
+    "again."
 )
 
 
