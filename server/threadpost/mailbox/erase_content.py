@@ -4,9 +4,9 @@ A message's row stays, without its content, so that a peer's repeat of it is kno
 the roster keeps its meaning. Imported threads mean nothing to any peer, and go altogether.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, case, func, select
 
 from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
@@ -43,7 +43,7 @@ def then_erase(settle: Settle) -> Settle:
     def settle_and_erase(tx: Transaction, reports: Sequence[Report]) -> None:
         settle(tx, reports)
         ids = list({job.payload["thread"] for job, _ in reports})
-        erase_unheld(tx, [row.thread_id for row in tx.all(_DUE_AMONG, ids=ids, now=tx.now)])
+        erase_unheld(tx, {row.thread_id for row in tx.all(_DUE_AMONG, ids=ids, now=tx.now)})
 
     return settle_and_erase
 
@@ -51,10 +51,10 @@ def then_erase(settle: Settle) -> Settle:
 def erase_overdue(tx: Transaction) -> None:
     """A chore, for what arrived on a thread after everyone here had deleted it."""
     longest_waiting = _DUE.order_by(unheld.c.due_at).limit(5 * MAX_BATCH)
-    erase_unheld(tx, tx.execute(longest_waiting, now=tx.now).scalars().all())
+    erase_unheld(tx, set(tx.execute(longest_waiting, now=tx.now).scalars()))
 
 
-def erase_unheld(tx: Transaction, thread_ids: Sequence[int]) -> None:
+def erase_unheld(tx: Transaction, thread_ids: Collection[int]) -> None:
     if not thread_ids:
         return
     with open_ledger(tx) as ledger:
@@ -62,22 +62,37 @@ def erase_unheld(tx: Transaction, thread_ids: Sequence[int]) -> None:
         ledger.expect([], [])
         ids = [conversation.federation_id for conversation in opened]
         carried = {row.payload["message"] for row in tx.execute(_CARRIED, ids=ids)}
-        waiting = [one.id for one in opened if not _erase_thread(ledger, one, carried)]
-    tx.execute(unheld.update().where(unheld.c.thread_id.in_(waiting)).values(due_at=tx.now))
-    tx.execute(unheld.delete().where(unheld.c.thread_id.in_({*thread_ids} - {*waiting})))
+        spared = _find_spared(tx, thread_ids)
+        waiting = [
+            one.id for one in opened if not _erase_thread(ledger, one, carried, spared.get(one.id))
+        ]
+    due = unheld.c.due_at <= tx.now
+    tx.execute(unheld.update().where(due, unheld.c.thread_id.in_(waiting)).values(due_at=tx.now))
+    tx.execute(unheld.delete().where(due, unheld.c.thread_id.in_({*thread_ids} - {*waiting})))
     gone = [one.id for one in opened if one.kind == IMPORTED and not ledger.views[one.id]]
     tx.execute(imported_ids.delete().where(imported_ids.c.thread_id.in_(gone)))
     tx.execute(messages.delete().where(messages.c.thread_id.in_(gone)))
     tx.execute(threads.delete().where(threads.c.id.in_(gone)))
 
 
-def _erase_thread(ledger: Ledger, conversation: Conversation, carried: set[int]) -> bool:
+def _find_spared(tx: Transaction, thread_ids: Collection[int]) -> dict[int, int]:
+    """Where later messages still wait for an invitation: the arrival that they come after."""
+    last_due = func.max(case((unheld.c.due_at <= tx.now, unheld.c.arrival), else_=0))
+    query = select(unheld.c.thread_id, last_due).where(unheld.c.thread_id.in_(thread_ids))
+    later = query.group_by(unheld.c.thread_id).having(func.max(unheld.c.arrival) > last_due)
+    return dict(tx.all(later))
+
+
+def _erase_thread(
+    ledger: Ledger, conversation: Conversation, carried: set[int], spared_after: int | None
+) -> bool:
     """False if some of it must wait for a delivery."""
     tx, views = ledger.tx, ledger.views[conversation.id].values()
     seen_through = max((view.last_arrival(conversation) for view in views), default=0)
     unseen = select(messages.c.id).where(
         messages.c.thread_id == conversation.id,
         messages.c.arrival > seen_through,
+        messages.c.arrival <= (conversation.arrivals if spared_after is None else spared_after),
         ~messages.c.erased,
     )
     unseen_ids = set(tx.execute(unseen).scalars())
@@ -89,7 +104,7 @@ def _erase_thread(ledger: Ledger, conversation: Conversation, carried: set[int])
         if views:
             ledger.new_readers.add(conversation.id)
     is_done = unseen_ids.isdisjoint(carried)
-    if is_done and not views:
+    if is_done and not views and spared_after is None:
         conversation.subject = ""
         ledger.touch(conversation)
     return is_done

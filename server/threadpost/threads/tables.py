@@ -96,6 +96,7 @@ unheld = Table(
     "unheld",
     metadata,
     Column("thread_id", RowId, primary_key=True, autoincrement=False),
+    Column("arrival", Integer, primary_key=True),  # the thread's latest, when it was marked
     Column("due_at", Moment, nullable=False, index=True),
 )
 

@@ -80,6 +80,22 @@ def test_what_arrives_after_everyone_here_has_left_is_erased_in_time(network, a,
     assert [one["id"] for one in alice.items("/threads", q="early")] == [thread]
 
 
+def test_each_message_waits_its_own_35_days_for_an_invitation(network, a, alice, peer):
+    first = peer.envelope(alice)
+    thread = first["thread"]["federation_id"]
+    peer.post(a, first)
+    alice.call("DELETE", f"/threads/{thread}")
+    network.drain()
+    for body, days in [("quokka", 30), ("wombat", 6)]:
+        peer.post(a, peer.envelope(alice, body=body, thread_id=thread))
+        network.pass_time(days=days)
+
+    eventually(lambda: not tables_with(a, "quokka"))
+    assert "messages" in tables_with(a, "wombat")
+    network.pass_time(days=30)
+    eventually(lambda: not tables_with(a, "wombat"))
+
+
 def test_an_erased_thread_gets_its_subject_back_with_an_invitation(network, alice, bob):
     thread = bob.write(alice, subject="Permit")
     network.drain()

@@ -285,8 +285,9 @@ def upgrade() -> None:
     op.create_table(
         "unheld",
         sa.Column("thread_id", ID, autoincrement=False, nullable=False),
+        sa.Column("arrival", sa.Integer(), nullable=False),
         sa.Column("due_at", sa.BigInteger(), nullable=False),
-        sa.PrimaryKeyConstraint("thread_id", name=op.f("unheld_pkey")),
+        sa.PrimaryKeyConstraint("thread_id", "arrival", name=op.f("unheld_pkey")),
     )
     op.create_index(op.f("unheld_due_at_idx"), "unheld", ["due_at"], unique=False)
 
