@@ -1,16 +1,12 @@
 import random
 from base64 import b64decode
 
+from tests.support.deliveries import delivery
 from tests.support.machine import eventually
 from tests.support.peer import ACCEPTED
 from threadpost.core.settings import MIB
 
 PAT = "pat@peer.test"
-
-
-def delivery(person, thread):
-    [one] = person.messages(thread)[0]["delivery"]
-    return one["state"], one["error"]
 
 
 def test_a_peer_that_hangs_on_large_files_delays_no_others(alice, bob, peer):

@@ -4,15 +4,11 @@ import gzip
 import json
 
 from tests.support import peer as scripted
+from tests.support.deliveries import delivery
 from tests.support.machine import eventually
 from threadpost.core.settings import MIB
 
 PAT = "pat@peer.test"
-
-
-def delivery(person, thread):
-    [one] = person.messages(thread)[0]["delivery"]
-    return one["state"], one["error"]
 
 
 def answer(handler, status, body=b"", **headers):
