@@ -36,10 +36,19 @@ def test_long_data_is_not_copied():
     assert read_json(body)["data"].obj is body
 
 
-@pytest.mark.parametrize("shape", ['[NaN,{"data":"%s"}]', '{"data":"%s', '{"x"data":"%s"}'])
+@pytest.mark.parametrize(
+    "shape",
+    [
+        b'[NaN,{"data":"%s"}]',
+        b'{"data":"%s',
+        b'{"x"data":"%s"}',
+        b'{"data":"%s\n"}',
+        b'{"data":"%s\xff"}',
+    ],
+)
 def test_what_is_not_json_stays_so(shape):
     with pytest.raises(Problem, match="not JSON"):
-        read_json((shape % LONG).encode())
+        read_json(shape % LONG.encode())
 
 
 def test_padding_is_refused_wherever_a_step_ends():

@@ -6,22 +6,24 @@ second. So long `data` strings are cut out of a body before it is parsed, and ne
 
 import binascii
 import re
+import string
 from collections.abc import Iterator
 
 STAND_IN = b"NaN"
 """It is not JSON, so no honest body has one, and the parser asks what to put in its place."""
 
 _STEP = 64 * 1024  # whole groups of base64
+_BASE64 = f"{string.ascii_letters}{string.digits}+/=".encode()
 # A quote after a letter is not escaped, so in valid JSON this is a key's end and its value's start.
-_LONG_DATA = re.compile(rb'"data"\s*+:\s*+"(?=[^"\\]{1024})')
+_LONG_DATA = re.compile(rb'"data"\s*+:\s*+"(?=[%s]{1024})' % _BASE64)
 
 
 def cut_out_data(body: memoryview) -> tuple[bytes, list[memoryview]]:
-    """The body with stand-ins, and the strings that they stand for. One with escapes stays."""
+    """The body with stand-ins, and the strings that they stand for. Only base64 is cut."""
     kept, cut = [], []
     kept_from = position = 0
     while found := _LONG_DATA.search(body, position):
-        position = _end_of_plain_text(body, found.end())
+        position = _end_of_base64(body, found.end())
         if bytes(body[position : position + 1]) == b'"':
             kept.append(body[kept_from : found.end() - 1])
             cut.append(body[found.end() : position])
@@ -29,11 +31,11 @@ def cut_out_data(body: memoryview) -> tuple[bytes, list[memoryview]]:
     return STAND_IN.join([*kept, body[kept_from:]]), cut
 
 
-def _end_of_plain_text(body: memoryview, start: int) -> int:
+def _end_of_base64(body: memoryview, start: int) -> int:
     for at in range(start, len(body), _STEP):
         part = bytes(body[at : at + _STEP])
-        if ends := [end for end in map(part.find, b'"\\') if end >= 0]:
-            return at + min(ends)
+        if others := part.translate(None, _BASE64):
+            return at + part.index(others[0])
     return len(body)
 
 
