@@ -22,7 +22,6 @@ def get_killed(context, domains):
     _take_down(context, domains, lambda server: server.kill())
 
 
-@step("{domains:Domains} come back")
 @step("{domains:Domains} comes back")
 def come_back(context, domains):
     _start(context, domains)

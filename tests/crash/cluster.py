@@ -7,11 +7,9 @@ import httpx
 
 from deploy.control import ControlFolder, replace_text
 from features.stack.processes import Processes
-from tests.support.domain import Domain
+from tests.support.domain import UNLIMITED, Domain
 from tests.support.installation import Installation
 from tests.support.machine import eventually
-
-UNLIMITED = {"send_rate_per_day": 0, "peer_rate_per_minute": 0, "peer_rate_per_day": 0}
 
 
 class Site:

@@ -18,6 +18,7 @@ import httpx
 import icalendar
 
 from tests.fuzz import seeds
+from tests.support.domain import UNLIMITED
 from tests.support.peer import ScriptedPeer
 from threadpost.accounts.spreadsheet import read_spreadsheet
 from threadpost.core.addresses import MAX_ADDRESS_BYTES, normal_address, typed_address
@@ -34,7 +35,6 @@ from threadpost.protocol.descriptor import INBOUND_PATH, Descriptor
 TARGETS = {}
 MOST_CPU_SECONDS = 5  # hundreds of times what any input should take
 EVER = {"from": "1900-01-01", "to": "2999-12-31"}
-UNLIMITED = {"send_rate_per_day": 0, "peer_rate_per_minute": 0, "peer_rate_per_day": 0}
 
 
 class Rig:
@@ -180,7 +180,7 @@ def search(rig, data):
     return True
 
 
-@Target(seeds.CURSOR_KEYS, quick=10)
+@Target(seeds.CURSOR_KEYS, quick=20)
 def cursor(rig, data):
     """Every list gives a page, or names the cursor as the fault."""
     forged = {"cursor": base64.urlsafe_b64encode(data[:1000]).decode()}

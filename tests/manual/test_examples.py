@@ -24,6 +24,8 @@ from tests.support.letters import letter, mbox
 from tests.support.machine import eventually
 from threadpost.accounts.spreadsheet import read_spreadsheet
 from threadpost.core.settings import Settings, read_settings
+from threadpost.protocol.envelope import MailEnvelope
+from threadpost.protocol.wire import read_json, read_model
 from threadpost_cli.main import app
 
 ROOT = Path(__file__).parents[2]
@@ -88,7 +90,13 @@ def test_the_calls_for_authors_of_clients_succeed(network, shell):
     ann, bob, far_bob = acme.person("ann"), acme.person("bob"), other.person("bob")
     api, chat = "https://webmail.acme.test/api/v1", chats.start(ann, bob)
     variables = dict.fromkeys(["token", "TOKEN", "SESSION"], ann.token)
-    variables |= {"api": api, "API": api, "URL": api.removesuffix("/api/v1"), "ID": chat}
+    variables |= {
+        "api": api,
+        "API": api,
+        "URL": api.removesuffix("/api/v1"),
+        "ID": chat,
+        "chat": chat,
+    }
     variables["AUTH"] = f"Authorization: Bearer {ann.token}"
     pages = {page.stem for page in PROSE} - {"README", "operating"}
 
@@ -182,6 +190,11 @@ def test_every_setting_that_is_shown_is_accepted(tmp_path):
         values = tomllib.loads(line)
         assert values.keys() <= Settings.model_fields.keys()
         read_settings(tmp_path, {"domain": "acme.test"} | values)
+
+
+def test_the_envelope_is_valid():
+    [envelope] = blocks("json", "protocol")
+    assert read_model(MailEnvelope, read_json(envelope.encode())).is_first
 
 
 def test_the_csv_file_is_read(tmp_path):

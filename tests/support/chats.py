@@ -3,15 +3,12 @@
 from datetime import UTC, datetime
 
 from deploy.test_peer import envelope as wire
-
-
-def _address(who):
-    return getattr(who, "address", who)
+from tests.support.person import addresses_of
 
 
 def start(person, *to, **fields):
     """The id of a direct chat or, with a name, of a new group."""
-    return person.call("POST", "/chats", {"to": [_address(one) for one in to], **fields})["id"]
+    return person.call("POST", "/chats", {"to": addresses_of(to), **fields})["id"]
 
 
 def say(person, chat, body="Hello", **fields):

@@ -29,6 +29,7 @@ from threadpost_cli.listeners import listen
 from threadpost_cli.running import Listeners, run_domain
 
 PASSWORD = "correct horse battery"
+UNLIMITED = {"send_rate_per_day": 0, "peer_rate_per_minute": 0, "peer_rate_per_day": 0}
 
 _hash_once = cache(hash_password)
 

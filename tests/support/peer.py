@@ -9,6 +9,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from nacl.signing import SigningKey
 
 from deploy.test_peer import envelope as wire
+from tests.support.person import addresses_of
 from threadpost.protocol.signature import public_key_of, sign
 
 ACCEPTED = 202, {"status": "accepted"}
@@ -46,7 +47,7 @@ class ScriptedPeer:
         # Each a millisecond past the last, or their order would be left to chance (5.5).
         self._stamp = max(datetime.now(UTC), self._stamp + timedelta(milliseconds=1))
         at, author = at or self._stamp, f"{author}@{self.name}"
-        recipients = [getattr(one, "address", one) for one in to]
+        recipients = addresses_of(to)
         members = [author, *recipients]
         thread = wire.thread(thread_id or wire.new_id(at), "Hi", members, is_new=not thread_id)
         return wire.wrap(thread, wire.message(author, body, at), recipients, at)

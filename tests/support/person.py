@@ -29,14 +29,16 @@ class Person:
 
     def write(self, *to, subject="Harbour permit", body="Due on Friday.", **fields):
         """Starts a thread with people or addresses, and gives its id."""
-        new = {"to": _addresses(to), "subject": subject, "body": body, **fields}
+        new = {"to": addresses_of(to), "subject": subject, "body": body, **fields}
         return self.call("POST", "/threads", new)["thread_id"]
 
     def reply(self, thread_id, body="Noted.", **fields):
         return self.call("POST", f"/threads/{thread_id}/messages", {"body": body, **fields})
 
     def invite(self, thread_id, *people):
-        return self.call("POST", f"/threads/{thread_id}/members", {"addresses": _addresses(people)})
+        return self.call(
+            "POST", f"/threads/{thread_id}/members", {"addresses": addresses_of(people)}
+        )
 
     def leave(self, thread_id):
         self.call("DELETE", f"/threads/{thread_id}/members/{self.address}")
@@ -75,7 +77,8 @@ class Person:
             yield (json.loads(line[5:]) for line in lines if line.startswith("data:"))
 
 
-def _addresses(people):
+def addresses_of(people):
+    """Each is a Person, or an address already."""
     return [getattr(one, "address", one) for one in people]
 
 
