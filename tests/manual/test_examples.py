@@ -33,7 +33,7 @@ PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 PROSE = [page for page in PAGES if page.name not in ("commands.md", "protocol.md")]
 
 # An event stream never ends, so it is read up to its first id.
-FOLLOW = """follow() { grep -m 1 '^id: ' <(curl -N "$@" 2>&1); }\n"""
+FOLLOW = """follow() { grep -m 1 '^id: ' <(curl -N --silent "$@" 2>&1); }\n"""
 
 
 def blocks(language, *names):
