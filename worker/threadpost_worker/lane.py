@@ -41,7 +41,9 @@ class Lane:
     async def run(self) -> None:
         """Returns when the lane has been empty for a while."""
         reports: list[Report] = []
-        while True:
+        task = asyncio.current_task()
+        # On Python 3.11 a library's `wait_for` can swallow the cancellation that stops the worker.
+        while task and not task.cancelling():
             try:
                 turn = await self._next_turn(reports)
             except Exception:
