@@ -40,7 +40,8 @@ def drop_seats(ledger: Ledger, person: Person, seats: Sequence[Seat]) -> None:
         del ledger.views[conversation.id][person.id]
         ledger.tell(person.id, conversation, f"{conversation.face.noun}.deleted")
     ledger.save()
-    tx, row_ids = ledger.tx, [seat.conversation.id for seat in seats]
+    tx = ledger.tx
+    seen = {conversation.id: view.last_arrival(conversation) for conversation, view in seats}
     forget_answers(tx, person.id, [seat.conversation.federation_id for seat in seats])
-    mark_unheld(tx, row_ids, tx.now)
-    erase_unheld(tx, row_ids)
+    mark_unheld(tx, seen, tx.now)
+    erase_unheld(tx, seen.keys())

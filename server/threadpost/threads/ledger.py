@@ -54,8 +54,8 @@ class Ledger:
         self.new_messages: list[dict[str, Any]] = []
         self.new_readers: set[int] = set()
         """Threads whose old messages are now seen by other people than before."""
-        self.unheld: set[int] = set()
-        """Threads that got a message while nobody here had them."""
+        self.unheld: dict[int, int] = {}
+        """Threads that got a message while nobody here had them, and its arrival."""
         self._news: list[News] = []
         self._changed: dict[int, Conversation] = {}
         self._stored_threads: set[int] = set()

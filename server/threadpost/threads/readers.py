@@ -38,7 +38,7 @@ def show_to_readers(
             _join(ledger, conversation, message, address, person)
             joined.add(person.id)
     if not (message.notice or any(view.is_member for view in views.values())):
-        ledger.unheld.add(conversation.id)
+        ledger.unheld[conversation.id] = message.arrival
     for view in views.values():
         if view.is_member:
             _show(

@@ -1,6 +1,6 @@
 """Marking the threads whose content nobody may hold any more, for `mailbox.erase` to look at."""
 
-from collections.abc import Iterable
+from collections.abc import Mapping
 
 from sqlalchemy import text
 
@@ -12,11 +12,12 @@ INVITATION_GRACE = 35 * DAY
 
 _MARK = text("""
     INSERT INTO unheld (thread_id, arrival, due_at)
-    SELECT id, arrivals, :due_at FROM threads WHERE id = :thread_id
+    VALUES (:thread_id, :arrival, :due_at)
     ON CONFLICT (thread_id, arrival) DO UPDATE SET due_at = :due_at WHERE unheld.due_at > :due_at
 """)
 
 
-def mark_unheld(tx: Transaction, thread_ids: Iterable[int], due_at: int) -> None:
-    """For the messages that they have so far. What comes later gets a time of its own."""
-    tx.execute_each(_MARK, [{"thread_id": key, "due_at": due_at} for key in sorted(thread_ids)])
+def mark_unheld(tx: Transaction, through: Mapping[int, int], due_at: int) -> None:
+    """Each thread's messages up to an arrival. What came later has a time of its own."""
+    marks = [{"thread_id": key, "arrival": last, "due_at": due_at} for key, last in through.items()]
+    tx.execute_each(_MARK, marks)

@@ -80,6 +80,21 @@ def test_what_arrives_after_everyone_here_has_left_is_erased_in_time(network, a,
     assert [one["id"] for one in alice.items("/threads", q="early")] == [thread]
 
 
+def test_someone_who_left_cannot_delete_what_waits_for_a_newcomer(network, a, alice, ann, peer):
+    first = peer.envelope(alice, body="Early")
+    thread = first["thread"]["federation_id"]
+    peer.post(a, first)
+    alice.leave(thread)
+    invitation = peer.envelope(ann, body="Welcome", thread_id=thread)
+    invitation["thread"]["added"] = [ann.address]
+    peer.post(a, peer.envelope(alice, body="Overtook it", thread_id=thread))
+
+    alice.call("DELETE", f"/threads/{thread}")
+    peer.post(a, invitation)
+
+    assert ann.bodies(thread) == ["Welcome", "Overtook it"]
+
+
 def test_each_message_waits_its_own_35_days_for_an_invitation(network, a, alice, peer):
     first = peer.envelope(alice)
     thread = first["thread"]["federation_id"]
