@@ -12,13 +12,14 @@ import uvloop
 from sse_starlette.sse import AppStatus
 
 from threadpost.core.database import Database
+from threadpost.core.settings import MIB
 from threadpost.peers.succession import enrol_key
 from threadpost_cli.logs import configure_logs
 from threadpost_cli.running import Listeners, run_domain
 
 log = structlog.get_logger()
 
-_M_MMAP_THRESHOLD = -3  # from malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
 
 
 def run_process(db: Database, listeners: Listeners | None, *, with_worker: bool) -> None:
@@ -34,7 +35,9 @@ def run_process(db: Database, listeners: Listeners | None, *, with_worker: bool)
 def _give_back_large_buffers() -> None:
     """Until it is given a threshold, glibc keeps freed buffers of up to 32 MiB for each thread."""
     if platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, 128 * 1024)
+        tune = ctypes.CDLL(None).mallopt
+        tune(_M_MMAP_THRESHOLD, MIB)  # any less, and each piece of a large file costs page faults
+        tune(_M_TRIM_THRESHOLD, 2 * MIB)
 
 
 async def _run_until_signalled(
