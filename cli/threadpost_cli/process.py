@@ -19,7 +19,7 @@ from threadpost_cli.running import Listeners, run_domain
 
 log = structlog.get_logger()
 
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3  # from malloc.h
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8  # from malloc.h
 
 
 def run_process(db: Database, listeners: Listeners | None, *, with_worker: bool) -> None:
@@ -33,11 +33,12 @@ def run_process(db: Database, listeners: Listeners | None, *, with_worker: bool)
 
 
 def _give_back_large_buffers() -> None:
-    """Until it is given a threshold, glibc keeps freed buffers of up to 32 MiB for each thread."""
+    """Left alone, glibc keeps freed buffers of up to 32 MiB, in a heap for each thread."""
     if platform.libc_ver()[0] == "glibc":
         tune = ctypes.CDLL(None).mallopt
         tune(_M_MMAP_THRESHOLD, MIB)  # any less, and each piece of a large file costs page faults
         tune(_M_TRIM_THRESHOLD, 2 * MIB)
+        tune(_M_ARENA_MAX, 1)
 
 
 async def _run_until_signalled(
