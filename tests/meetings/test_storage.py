@@ -36,3 +36,26 @@ def test_a_full_account_cannot_call_a_meeting_but_can_cancel_and_erase_one(netwo
     with domain.db.transaction() as tx:
         erase_unheld_meetings(tx)
         assert tx.all(revisions.select()) == []
+
+
+def test_a_full_account_cannot_add_to_a_meeting_while_it_removes_someone(network, alice, bob):
+    carol = network.add("c.test", quota_bytes=3000).person("carol")
+    path = call(carol, alice, bob, description="x" * 2000)
+    for patch in (
+        {"attendees": [alice.address], "description": "y" * 100_000},
+        {"attendees": [alice.address, "ann@a.test"]},
+    ):
+        assert problem(carol.http.patch(path, json=patch))[:2] == (413, "quota_exceeded")
+    carol.call("PATCH", path, {"attendees": [alice.address]})
+
+
+def test_a_bounce_does_not_bring_an_erased_meeting_back(network, a, b, alice):
+    a.stop()
+    a.start(worker=False)
+    path = call(alice, "nobody@b.test")
+    alice.call("DELETE", f"{path}?erase=true")
+    a.stop()
+    a.start()
+    network.drain()
+    assert agenda(alice) == []
+    assert alice.http.get(path).status_code == 404

@@ -123,9 +123,18 @@ def _revise(
     revision, files = next_revision(before, changes), held_files if files is None else files
     renumbered = before.model_copy(update={"revision": revision.revision, "removed": []})
     if revision != renumbered or files != held_files:
-        # A full account may still call a meeting off, or take someone off it.
-        is_retreat = bool(revision.removed) or revision.status == "cancelled" != before.status
+        is_retreat = files == held_files and _only_withdraws(renumbered, revision)
         _issue(tx, person, seat.meeting, revision, files, held_files, may_overflow=is_retreat)
+
+
+def _only_withdraws(before: Revision, after: Revision) -> bool:
+    """A full account may still call a meeting off, or take someone off it."""
+    undone = {"status": before.status, "attendees": before.attendees, "removed": []}
+    return (
+        after.model_copy(update=undone) == before
+        and set(after.attendees) <= set(before.attendees)
+        and (after.status == "cancelled" != before.status or bool(after.removed))
+    )
 
 
 def _issue(

@@ -2,9 +2,12 @@
 
 from collections.abc import Sequence
 
+from sqlalchemy import select
+
 from threadpost.core.transaction import Transaction
 from threadpost.meetings.publish import amend
 from threadpost.meetings.records import Meeting, get_revision, lock_meetings
+from threadpost.meetings.tables import seats
 from threadpost.outbox.jobs import Job
 from threadpost.outbox.outcomes import Outcome, Report, Verdict
 from threadpost.threads.bounce import Failure, send_from_daemon
@@ -29,12 +32,19 @@ def settle_revisions(tx: Transaction, reports: Sequence[Report]) -> None:
             latest.revision.attendees,
             f"Invitation failed: {latest.revision.title}",
         )
+        lost = [address for address in failure.addresses if address in attendees]
         if failure.error not in _OUT_OF_REACH:
             _tell(tx, failure, subject, failure.describe("invitation"))
-        elif lost := [address for address in failure.addresses if address in attendees]:
+        elif lost and _is_chaired(tx, meeting):
             text = failure._replace(addresses=lost).describe("invitation")
             _tell(tx, failure, subject, f"{text}\n\nThey are no longer among the attendees.")
             amend(tx, meeting, latest, attendees=[one for one in attendees if one not in lost])
+
+
+def _is_chaired(tx: Transaction, meeting: Meeting) -> bool:
+    """Not once its organizer has erased it. A further revision would seat them again."""
+    chair = select(seats.c.account_id).filter_by(meeting_id=meeting.id, address=meeting.organizer)
+    return tx.first(chair) is not None
 
 
 def settle_answers(tx: Transaction, reports: Sequence[Report]) -> None:
