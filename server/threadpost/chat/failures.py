@@ -10,6 +10,7 @@ from threadpost.chat.tables import chat_failures
 from threadpost.core.addresses import daemon_of
 from threadpost.core.clock import rfc3339
 from threadpost.core.ids import new_row_id
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.outbox.outcomes import Report
@@ -23,7 +24,7 @@ from threadpost.threads.views import View
 _mine = (chat_failures.c.thread_id == bindparam("thread")) & (
     chat_failures.c.account_id == bindparam("owner")
 )
-_OF_MESSAGES = (
+_OF_MESSAGES = Prepared(
     select(chat_failures)
     .where(_mine, among(chat_failures.c.message_id, "ids"))
     .order_by(chat_failures.c.id)

@@ -13,6 +13,7 @@ from sqlalchemy import bindparam, select
 
 from threadpost.chat.tables import chat_marks
 from threadpost.core.clock import SECOND
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import Job, envelope_job
 from threadpost.outbox.outcomes import Report
@@ -29,7 +30,7 @@ _QUIET = 2 * SECOND
 _on_domain = (chat_marks.c.thread_id == bindparam("thread")) & (
     chat_marks.c.written_on == bindparam("domain")
 )
-_ALL = select(chat_marks).where(_on_domain).order_by(chat_marks.c.reader)
+_ALL = Prepared(select(chat_marks).where(_on_domain).order_by(chat_marks.c.reader))
 _ONE = select(chat_marks).where(_on_domain, chat_marks.c.reader == bindparam("person"))
 
 

@@ -46,6 +46,7 @@ async def create_chat_message(
 
 
 @router.get("/chats/{chat_id}/messages")
+@express
 async def list_chat_messages(
     chat_id: str,
     caller: Caller,

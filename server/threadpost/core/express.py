@@ -1,18 +1,19 @@
 """A short way to the few routes that every message passes through.
 
 FastAPI spends longer finding a route and solving its arguments than we spend storing a message.
-So for those routes, and only for the plain case (a small valid body, no query, no optional header),
-this calls the very same function with the very same dependencies. Anything else goes to FastAPI,
-which remains the one place that words a complaint about a request.
+So for those routes, and only for the plain case (a small valid body, a valid query, no optional
+header), this calls the very same function with the very same dependencies. Anything else goes to
+FastAPI, which remains the one place that words a complaint about a request.
 """
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from typing import Any, TypeVar, get_args, get_type_hints
+from urllib.parse import parse_qsl
 
 from fastapi import APIRouter, Request, Response, params
 from fastapi.routing import APIRoute
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, TypeAdapter, ValidationError
 from pydantic_core import to_json
 from starlette.routing import compile_path
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -27,7 +28,7 @@ _ROUTES: set[Callable[..., Any]] = set()
 
 
 def express(endpoint: Endpoint) -> Endpoint:
-    """Marks a route. Its path parameters must be plain strings, and its dependencies async."""
+    """Marks a route. Its path parameters are strings, its query single values, and its gates async."""
     _ROUTES.add(endpoint)
     return endpoint
 
@@ -41,28 +42,38 @@ class _Call:
         self._dependencies: dict[str, _Call] = {}
         self.body: tuple[str, type[BaseModel]] | None = None
         self.headers: set[bytes] = set()
+        self._query: dict[str, TypeAdapter[Any]] = {}
         declared = function if inspect.isfunction(function) else type(function).__call__
         hints = get_type_hints(declared, include_extras=True)
         for name, parameter in inspect.signature(function).parameters.items():
-            is_required = parameter.default is parameter.empty
-            if not self._learn(name, hints[name], path) and is_required:
-                assert hints[name] is str and f"{{{name}}}" in path, f"{path} cannot supply {name}"
+            self._learn(
+                name, hints[name], path, is_optional=parameter.default is not parameter.empty
+            )
 
-    def _learn(self, name: str, hint: Any, path: str) -> bool:
+    def _learn(self, name: str, hint: Any, path: str, *, is_optional: bool) -> None:
         match get_args(hint)[-1:]:
             case [params.Depends(dependency=dependency)] if dependency:
                 self._dependencies[name] = _Call(dependency, path)
                 self.headers |= self._dependencies[name].headers
             case [params.Header(alias=alias)]:
                 self.headers.add((alias or name.replace("_", "-")).lower().encode())
-                return False
+                assert is_optional, f"{path} needs the header {name}"
             case _ if hint is Request:
                 self._request = name
             case _ if inspect.isclass(hint) and issubclass(hint, BaseModel):
                 self.body = name, hint
+            case _ if hint is str and name in compile_path(path)[2]:
+                pass
             case _:
-                return False
-        return True
+                assert is_optional, f"{path} cannot supply {name}"
+                self._query[name] = TypeAdapter(hint)
+
+    def read_query(self, query: bytes) -> dict[str, Any] | None:
+        given = parse_qsl(query.decode("latin-1"), keep_blank_values=True) if query else ()
+        try:
+            return {name: self._query[name].validate_python(value) for name, value in given}
+        except (KeyError, ValidationError):
+            return None
 
     async def __call__(self, request: Request, /, **arguments: Any) -> Any:
         if self._request:
@@ -85,7 +96,7 @@ class Express:
         ]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and not scope["query_string"]:
+        if scope["type"] == "http":
             for route, pattern, call in self._routes:
                 if {scope["method"]} == route.methods and (found := pattern.match(scope["path"])):
                     return await self._serve(route, call, found.groupdict(), scope, receive, send)
@@ -100,8 +111,10 @@ class Express:
         receive: Receive,
         send: Send,
     ) -> None:
-        if not _is_plain(call, dict(scope["headers"])):
+        query = call.read_query(scope["query_string"])
+        if query is None or not _is_plain(call, dict(scope["headers"])):
             return await self._app(scope, receive, send)
+        arguments |= query
         scope["route"] = route
         if call.body:
             try:

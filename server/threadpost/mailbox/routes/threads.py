@@ -4,6 +4,7 @@ from fastapi import APIRouter, Query
 
 from threadpost.accounts.gate import Caller
 from threadpost.core.api import Db
+from threadpost.core.express import express
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
 from threadpost.mailbox import delete, update
 from threadpost.mailbox.listing import list_folder, shelf_for
@@ -17,6 +18,7 @@ router = APIRouter(prefix="/threads", tags=["Threads"])
 
 
 @router.get("")
+@express
 async def list_threads(
     caller: Caller,
     db: Db,
