@@ -186,6 +186,20 @@ def test_a_late_message_joins_the_threads_that_it_links(alice, bring, at_once):
         assert alice.items("/threads", q=q) == [thread]
 
 
+@pytest.mark.parametrize("snoozed", ["Letter 9", "Letter 11"])
+def test_joining_threads_never_leaves_a_snoozed_one_in_the_archive(network, alice, bring, snoozed):
+    bring(alice, mbox(letter(9), letter(11, "In-Reply-To: <10@old.test>")))
+    tomorrow = (datetime.now(UTC) + timedelta(days=1)).isoformat()
+    for subject, thread in by_subject(alice).items():
+        patch = {"snoozed_until": tomorrow} if subject == snoozed else {"folder": "archive"}
+        alice.call("PATCH", f"/threads/{thread['id']}", patch)
+
+    bring(alice, mbox(letter(10, "In-Reply-To: <9@old.test>", "X-Gmail-Labels: Archived")))
+    network.pass_time(days=2)
+
+    eventually(lambda: [one["message_count"] for one in alice.threads("inbox")] == [3])
+
+
 def test_mail_is_imported_without_the_labels_that_there_is_no_room_for(alice, bring):
     def labelled(number):
         names = ",".join(f"Tag {100 * number + place:04}" for place in range(100))

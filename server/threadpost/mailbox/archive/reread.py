@@ -23,7 +23,7 @@ def reread(tx: Transaction, seat: Seat) -> Iterator[Staged]:
     files = files_held_by(tx, MESSAGE, [row.id for row in rows if row.has_files])
     for row in rows:
         filing = Filing(
-            folder=cast(Any, view.folder),
+            folder=cast(Any, view.folder if view.snoozed_until is None else "inbox"),
             labels=view.labels or [],
             unread=view.read_through < row.arrival <= view.last_incoming,
             starred=view.starred,
