@@ -10,11 +10,13 @@ RUN python3 -m venv /opt/threadpost \
  && install -d -o threadpost -g threadpost /data
 
 FROM libraries AS built
+COPY deploy/requirements.txt /source/
+RUN pip install --no-cache-dir --constraint /source/requirements.txt hatchling
 COPY pyproject.toml README.md /source/
 COPY server /source/server
 COPY worker /source/worker
 COPY cli /source/cli
-RUN pip install --no-cache-dir --no-deps --prefix /built /source
+RUN pip install --no-cache-dir --no-deps --no-build-isolation --prefix /built /source
 
 FROM libraries AS product
 COPY --from=built /built /opt/threadpost
