@@ -37,19 +37,6 @@ def describe_file(
     return File(file_id, UPLOAD, uploader_id, file_id, *details, key="")
 
 
-async def stage(
-    db: Database,
-    store: BlobStore,
-    content: IO[bytes],
-    name: str,
-    media_type: str,
-    uploader_id: int | None = None,
-    hold: Hold = reserve,
-) -> File:
-    [file] = await stage_all(db, store, [Incoming(content, name, media_type)], uploader_id, hold)
-    return file
-
-
 async def stage_all(
     db: Database,
     store: BlobStore,

@@ -9,7 +9,7 @@ from threadpost.core.errors import not_found
 from threadpost.files.download import BYTES, Blobs, ByteRange, download
 from threadpost.files.names import media_type_of_upload
 from threadpost.files.schemas import Attachment
-from threadpost.files.stage import stage
+from threadpost.files.stage import Incoming, stage_all
 from threadpost.mailbox.storage import reserve_within_quota
 from threadpost.mailbox.tickets import SessionOrTicket
 from threadpost.threads.gate import find_own_files
@@ -34,7 +34,8 @@ async def create_upload(
     media_type = media_type_of_upload(request.headers.get("content-type", ""), name)
     limit, folder = db.settings.max_attachment_bytes, db.settings.data_dir
     async with spooled_body(request, limit, folder) as content:
-        file = await stage(db, store, content, name, media_type, caller.id, reserve_within_quota)
+        incoming = [Incoming(content, name, media_type)]
+        [file] = await stage_all(db, store, incoming, caller.id, reserve_within_quota)
     return Attachment.of(file)
 
 
