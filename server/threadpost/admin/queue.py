@@ -33,7 +33,9 @@ def list_jobs(tx: Transaction, which: JobFilter, limit: int, cursor: str | None)
         query = query.where(jobs.c.peer == which.peer)
     if cursor is not None:
         query = query.where(jobs.c.id > read_cursor(cursor, int)[0])
-    rows = tx.all(query.order_by(jobs.c.id).limit(limit + 1))
+    # The sum has the planner read the queue's index, rather than every finished job in order.
+    order = jobs.c.id if which.finished_too else jobs.c.id + 0
+    rows = tx.all(query.order_by(order).limit(limit + 1))
     page, next_cursor = cut_page(rows, limit, lambda row: (row.id,))
     made: dict[int, list[Row]] = {row.id: [] for row in page}
     for attempt in tx.all(_ATTEMPTS, ids=list(made)):

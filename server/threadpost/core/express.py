@@ -28,7 +28,7 @@ _ROUTES: set[Callable[..., Any]] = set()
 
 
 def express(endpoint: Endpoint) -> Endpoint:
-    """Marks a route. Its path parameters are strings, its query single values, and its gates async."""
+    """Marks a route. It takes strings from its path, single values from its query, async gates."""
     _ROUTES.add(endpoint)
     return endpoint
 
