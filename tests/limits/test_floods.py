@@ -7,7 +7,7 @@ from contextlib import ExitStack
 import pytest
 from nacl.signing import SigningKey
 
-from tests.crash.wire import connect, head
+from tests.limits.wire import connect, head
 from tests.support.contents import contents
 from tests.support.machine import eventually
 from tests.support.peer import verdict

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.crash.wire import answer, connect, head, is_cut_off
+from tests.limits.wire import answer, connect, head, is_cut_off
 from threadpost.core import bodies
 from threadpost.protocol.signature import sign
 from threadpost_cli import http_protocol

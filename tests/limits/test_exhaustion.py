@@ -3,7 +3,7 @@
 import json
 from contextlib import ExitStack
 
-from tests.crash.wire import answer, connect
+from tests.limits.wire import answer, connect
 from tests.support.machine import eventually
 from tests.support.person import problem
 from threadpost_cli import crowd
