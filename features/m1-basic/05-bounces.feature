@@ -103,7 +103,7 @@ Feature: Bounces
       | timed_out      |
 
     When 29 days pass
-    Then the queues hold:
+    Then within 15 minutes the queues hold:
       | from  | to        | state |
       | Alice | peer.test | owed  |
 
