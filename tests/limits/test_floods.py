@@ -65,4 +65,4 @@ def test_guessing_across_addresses_stops_at_100_and_locks_nobody_else_out(a, ali
         assert Counter(flood) == {401: 100, 429: 100}
 
     assert sign_in(a, alice.address).status_code == 201
-    assert len(contents(a.db)["rate_windows"]) < 210  # a refused guess stores nothing
+    assert len(contents(a.db)["rate_windows"]) < 310  # three for a guess, none for a refusal
