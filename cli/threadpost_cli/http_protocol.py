@@ -1,6 +1,7 @@
 """HTTP as uvicorn speaks it, with limits on heads, and each small answer sent in one piece."""
 
 import asyncio
+from collections.abc import Callable
 from typing import Any
 
 from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol
@@ -23,8 +24,9 @@ _SMALL_BYTES = 16 * 1024  # one TLS record
 class _JoiningTransport:
     """uvicorn writes an answer's head and body apart: two TLS records, and two system calls."""
 
-    def __init__(self, transport: asyncio.Transport) -> None:
+    def __init__(self, transport: asyncio.Transport, lingers: Callable[[], bool]) -> None:
         self._transport = transport
+        self._lingers = lingers
         self._head = b""
         self.is_closing = transport.is_closing
 
@@ -42,6 +44,11 @@ class _JoiningTransport:
         self._flush()
         self._transport.write(data)
 
+    def close(self) -> None:
+        self._flush()
+        if not self._lingers():
+            self._transport.close()
+
     def _flush(self) -> None:
         head, self._head = self._head, b""
         if head and not self._transport.is_closing():
@@ -53,6 +60,8 @@ class HttpProtocol(HttpToolsProtocol):
 
     _deadline: asyncio.TimerHandle | None = None
     _is_in_head = False
+    _is_in_body = False
+    _is_ending = False
     _bytes_without_progress = 0
     _fault = _MALFORMED
 
@@ -61,7 +70,7 @@ class HttpProtocol(HttpToolsProtocol):
         self._crowd = crowd
 
     def connection_made(self, transport: Any) -> None:
-        super().connection_made(_JoiningTransport(transport))  # type: ignore[arg-type]
+        super().connection_made(_JoiningTransport(transport, self._lingers))  # type: ignore[arg-type]
         self._start_deadline()
         if self.client and not self._crowd.enter(self.client[0]):
             transport.abort()
@@ -92,12 +101,28 @@ class HttpProtocol(HttpToolsProtocol):
         if len(self.pipeline) >= MAX_PIPELINED:
             raise ValueError("too many requests await their answers")
         super().on_headers_complete()
-        self._is_in_head, self._bytes_without_progress = False, 0
+        self._is_in_head, self._is_in_body, self._bytes_without_progress = False, True, 0
         self._end_deadline()
 
     def on_body(self, body: bytes) -> None:
         self._bytes_without_progress = 0
         super().on_body(body)
+
+    def on_message_complete(self) -> None:
+        self._is_in_body = False
+        super().on_message_complete()
+        if self._is_ending:
+            self.transport.close()
+
+    def _lingers(self) -> bool:
+        """Closing on unread data resets the connection, which can destroy an early refusal
+        (RFC 9112, 9.6). So the close that follows such an answer waits for the body's end."""
+        if self._is_ending or not self._is_in_body:
+            return False
+        self._is_ending = self.cycle.response_complete and not self.cycle.keep_alive
+        if self._is_ending:
+            self._start_deadline()
+        return self._is_ending
 
     def send_400_response(self, msg: str) -> None:
         self._refuse(self._fault)
@@ -133,6 +158,7 @@ class HttpProtocol(HttpToolsProtocol):
     def _hang_up(self) -> None:
         """Closing TLS reads on until the client says goodbye, which this one may never do."""
         if not self.transport.is_closing():
+            self._is_ending = True
             self.transport.close()
             self._end_deadline()
             self._deadline = self.loop.call_later(_GOODBYE_SECONDS, self.transport.abort)

@@ -116,3 +116,16 @@ def test_under_the_disk_floor_mail_waits_and_people_still_read_and_tidy(network,
     network.pass_time(minutes=11)
     network.drain()
     assert alice.bodies(thread) == ["One", "Two"]
+
+
+def test_an_early_refusal_outlasts_a_body_that_is_still_coming(a, site):
+    """Proxies ask to close. Closing on unread data would reset the connection, answer and all."""
+    a.stop()
+    site.spawn("serve", "--port", a.port).started()
+    size = 30_000_000
+    head = f"POST /api/v1/sessions HTTP/1.1\r\nConnection: close\r\nContent-Length: {size}\r\n\r\n"
+
+    with socket.create_connection(("127.0.0.1", a.port), timeout=10) as connection:
+        connection.sendall(head.encode() + bytes(size))
+
+        assert connection.makefile("rb").read().startswith(b"HTTP/1.1 413")
