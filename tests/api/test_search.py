@@ -5,7 +5,7 @@ from sqlalchemy import func, literal, select, text
 
 from tests.support.machine import eventually
 from tests.support.person import problem
-from threadpost.mailbox.search import few_threads, matches
+from threadpost.mailbox.search import matches
 from threadpost.mailbox.search.ids import choose_ids, first_id_at
 from threadpost.mailbox.search.index import is_behind, rebuild_index
 from threadpost.mailbox.search.marks import reader_mark
@@ -90,13 +90,8 @@ def test_trash_and_spam_are_searched_only_when_named(alice, ann):
     assert subjects(ann, "kite in:anywhere") == "spam trash inbox"
 
 
-@pytest.mark.parametrize(
-    ("few", "words"),
-    [(0, ""), (0, " from:alice"), (1000, " from:alice")],
-    ids=["as a list", "through the index", "through the threads"],
-)
-def test_how_threads_are_filed_is_found_the_same_every_way(alice, ann, monkeypatch, few, words):
-    monkeypatch.setattr(few_threads, "_FEW", few)
+@pytest.mark.parametrize("words", ["", " from:alice"], ids=["as a list", "through the index"])
+def test_how_threads_are_filed_is_found_the_same_every_way(alice, ann, monkeypatch, words):
     monkeypatch.setattr(matches, "_SMALL_MAILBOX", 0)
     one, two, three, four = (alice.write(ann, subject=name) for name in "1234")
     alice.reply(one, "Later")
@@ -173,6 +168,7 @@ def test_whatever_is_typed_is_a_search(alice, ann):
     chance = random.Random(5)
     typed = ["".join(chance.choices(pieces, k=chance.randint(1, 14))) for _ in range(250)]
     typed += ['"', "-(a OR " * 250, "a " * 999, "-in:a " * 330, "is:read OR a " * 150]
+    typed += ["-(b -a* OR -" * 160, "a* " * 600]
     typed += ["in:a OR " * 240, "-a OR " * 330, "before:9999-12-31", "after:0001-01-01T00:00+23:00"]
     for q in typed:
         assert ann.http.get("/threads", params={"q": q}).status_code == 200, q

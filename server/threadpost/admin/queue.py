@@ -24,19 +24,23 @@ class JobFilter:
 def list_jobs(tx: Transaction, which: JobFilter, limit: int, cursor: str | None) -> Page[QueuedJob]:
     """Oldest first. Finished jobs are listed only if they carried an envelope."""
     query = select(jobs, pauses.c.until).outerjoin(pauses, pauses.c.lane == jobs.c.lane)
-    query = query.where(
-        jobs.c.envelope_id.is_not(None) if which.finished_too else jobs.c.finished_at.is_(None)
-    )
+    if which.finished_too:
+        query = query.where(jobs.c.envelope_id.is_not(None))
     if which.address is not None:
         query = query.where(jobs.c.address == which.address)
     if which.peer is not None:
         query = query.where(jobs.c.peer == which.peer)
     if cursor is not None:
         query = query.where(jobs.c.id > read_cursor(cursor, int)[0])
-    # The sum has the planner read the queue's index, rather than every finished job in order.
-    order = jobs.c.id if which.finished_too else jobs.c.id + 0
-    rows = tx.all(query.order_by(order).limit(limit + 1))
-    page, next_cursor = cut_page(rows, limit, lambda row: (row.id,))
+    # Each kind has its own index. The sum keeps the planner from reading every job in order.
+    kinds = [query.where(jobs.c.finished_at.is_(None)).order_by(jobs.c.id + 0)]
+    if which.finished_too:
+        kinds.append(query.where(jobs.c.finished_at.is_not(None)).order_by(jobs.c.id))
+    # A job that finishes between the two reads is in both.
+    found = {row.id: row for kind in kinds for row in tx.all(kind.limit(limit + 1))}
+    page, next_cursor = cut_page(
+        [found[key] for key in sorted(found)], limit, lambda row: (row.id,)
+    )
     made: dict[int, list[Row]] = {row.id: [] for row in page}
     for attempt in tx.all(_ATTEMPTS, ids=list(made)):
         made[attempt.job_id].append(attempt)

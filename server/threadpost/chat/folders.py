@@ -5,9 +5,7 @@ from threadpost.threads.conversation import CHAT, FACES
 CHATS = (CHAT,)
 """The `kinds` for the functions of `threads`."""
 
-SHOWN = FACES[CHAT].home
-HIDDEN = "hidden_chats"
-BLOCKED = FACES[CHAT].unwanted
+SHOWN, BLOCKED, HIDDEN = FACES[CHAT].folders
 
 FOLDERS = {"shown": SHOWN, "hidden": HIDDEN, "blocked": BLOCKED}
 """By the names that the API gives them."""

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from functools import cache
 from operator import attrgetter
+from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, or_, tuple_
+from sqlalchemy import ColumnElement, Select, and_, bindparam, or_, tuple_
 
 from threadpost.core.paging import Page, cut_page, read_cursor
 from threadpost.core.prepared import Prepared
-from threadpost.core.transaction import Transaction
+from threadpost.core.transaction import Row, Transaction
 from threadpost.threads.gate import SELECT_SEATS, Seat
 from threadpost.threads.schemas import Thread
 from threadpost.threads.shelves import SNOOZED, STARRED, label_shelf
@@ -39,24 +40,35 @@ def shelf_for(folder: str | None, label: str | None) -> str | None:
     return folder if folder in (STARRED, SNOOZED) else None
 
 
-def select_page(on_shelf: bool, condition: ColumnElement[bool]) -> Prepared:
-    """For `read_page`. Off a shelf, the condition must name a folder."""
-    query, index = SELECT_SEATS, shelves if on_shelf else views
+def folders_behind(folder: str | None, on_shelf: bool) -> Sequence[str]:
+    """Where the threads of a list are filed. Off a shelf, Sent has an index of its own."""
+    if folder is None or folder in (STARRED, SNOOZED) or (folder == SENT and on_shelf):
+        return KEPT_FOLDERS
+    return [folder]
+
+
+def select_list(query: Select[*tuple[Any, ...]], folder: str, on_shelf: bool) -> Prepared:
+    """For `read_lists`: a query of `views`, over one folder or that folder's part of a shelf."""
+    index = shelves if on_shelf else views
     if on_shelf:
         same_view = (shelves.c[key] == views.c[key] for key in ("account_id", "thread_id"))
         query = query.join(shelves, and_(*same_view)).where(shelves.c.shelf == bindparam("shelf"))
+    query = query.where(shelves.c.folder == folder if on_shelf else is_in(folder))
     key = (index.c.active_at, index.c.thread_id)
     before = tuple_(*(bindparam(f"before_{part.name}", type_=part.type) for part in key))
     return Prepared(
-        query.where(index.c.account_id == bindparam("account_id"), tuple_(*key) < before, condition)
+        query.where(index.c.account_id == bindparam("account_id"), tuple_(*key) < before)
         .order_by(*(part.desc() for part in key))
         .limit(bindparam("most"))
     )
 
 
 @cache
-def _query(folder: str | None, on_shelf: bool) -> Prepared:
-    return select_page(on_shelf, is_in(folder))
+def _queries(folder: str | None, on_shelf: bool) -> list[Prepared]:
+    behind = folders_behind(folder, on_shelf)
+    is_whole = folder is None or folder in behind
+    query = SELECT_SEATS if is_whole else SELECT_SEATS.where(is_in(folder))
+    return [select_list(query, one, on_shelf) for one in behind]
 
 
 def list_folder(
@@ -79,7 +91,7 @@ def list_seats(
     limit: int,
     cursor: str | None,
 ) -> tuple[list[Seat], str | None]:
-    return read_page(tx, [_query(folder, bool(shelf))], account_id, shelf, limit, cursor)
+    return read_page(tx, _queries(folder, bool(shelf)), account_id, shelf, limit, cursor)
 
 
 def read_page(
@@ -90,10 +102,22 @@ def read_page(
     limit: int,
     cursor: str | None,
 ) -> tuple[list[Seat], str | None]:
-    """Of several lists merged."""
-    active_at, thread_id = read_cursor(cursor, int, int) if cursor else _THE_START
-    values = {"before_active_at": active_at, "before_thread_id": thread_id, "shelf": shelf}
-    values |= {"account_id": account_id, "most": limit + 1}
-    rows = [row for query in queries for row in tx.all(query, **values)]
-    page, next_cursor = cut_page(sorted(rows, key=_place, reverse=True), limit, _place)
+    before = read_cursor(cursor, int, int) if cursor else _THE_START
+    rows = read_lists(tx, queries, account_id, shelf, limit + 1, before)
+    page, next_cursor = cut_page(rows, limit, _place)
     return [Seat.of(row) for row in page], next_cursor
+
+
+def read_lists(
+    tx: Transaction,
+    queries: Sequence[Prepared],
+    account_id: int,
+    shelf: str | None,
+    most: int,
+    before: tuple[int, ...] = _THE_START,
+) -> list[Row]:
+    """The first rows of several lists merged."""
+    values = {"before_active_at": before[0], "before_thread_id": before[1], "shelf": shelf}
+    values |= {"account_id": account_id, "most": most}
+    rows = [row for query in queries for row in tx.all(query, **values)]
+    return sorted(rows, key=_place, reverse=True)[:most]

@@ -23,6 +23,7 @@ jobs = Table(
     Column("finished_at", Moment),
     Column("error", Text),
     Index("jobs_queue_idx", "lane", "id", **only_where("finished_at IS NULL")),
+    Index("jobs_finished_idx", "address", "id", **only_where("finished_at IS NOT NULL")),
 )
 
 attempts = Table(

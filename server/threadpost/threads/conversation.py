@@ -27,15 +27,22 @@ class Face(NamedTuple):
     """The folder that news brings it to."""
     unwanted: str
     """The folder that it starts in when the inviter is blocked, and that news leaves it in."""
+    others: tuple[str, ...]
+    """The folders that its reader may move it to besides."""
     noun: str
     message_noun: str
     """These two begin the types of its changes."""
 
+    @property
+    def folders(self) -> tuple[str, ...]:
+        return self.home, self.unwanted, *self.others
 
+
+_MAIL_FACE = Face("inbox", "spam", ("archive", "trash"), "thread", "message")
 FACES = {
-    MAIL: Face("inbox", "spam", "thread", "message"),
-    IMPORTED: Face("inbox", "spam", "thread", "message"),
-    CHAT: Face("chats", "unwanted_chats", "chat", "chat_message"),
+    MAIL: _MAIL_FACE,
+    IMPORTED: _MAIL_FACE,
+    CHAT: Face("chats", "unwanted_chats", ("hidden_chats",), "chat", "chat_message"),
 }
 
 

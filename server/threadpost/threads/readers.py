@@ -91,7 +91,7 @@ def _show(
     is_news = not message.notice and not has_blocked(ledger, view, message.sender)
     is_silenced = view.muted or view.folder == conversation.face.unwanted
     surfaces = is_news and not history and not is_silenced
-    view.size = conversation.summary.size
+    view.take_in(conversation.summary)
     view.wrote |= is_own and not message.notice
     if is_news and not is_own:
         view.unread, view.last_incoming = True, message.arrival

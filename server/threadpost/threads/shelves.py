@@ -8,17 +8,22 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, bindparam, exists
 
+from threadpost.core.clock import HOUR
 from threadpost.core.transaction import Transaction
 from threadpost.threads.tables import shelves, views
 from threadpost.threads.views import View
 
 STARRED = "starred"
 SNOOZED = "snoozed"
+AHEAD = "ahead"
+"""Threads with a message dated well after their last activity, such as one from a blocked sender.
+So in any other, no message is later than `active_at` plus `MOST_AHEAD`, which search relies on."""
+MOST_AHEAD = HOUR
 
 _COLUMNS = shelves.c.keys()
 _DELETE = shelves.delete().where(*(column == bindparam(column.name) for column in shelves.c))
 
-Place = tuple[int, str, int, int]
+Place = tuple[int, str, str, int, int]
 """A row of `shelves`."""
 
 
@@ -29,19 +34,21 @@ def label_shelf(name: str) -> str:
 
 def shelves_of(view: View) -> list[str]:
     marks = [STARRED] * view.starred + [SNOOZED] * (view.snoozed_until is not None)
+    if view.dated > view.active_at + MOST_AHEAD:
+        marks.append(AHEAD)
     return [*marks, *map(label_shelf, view.labels)] if view.labels else marks
 
 
 def has_label(name: str) -> ColumnElement[bool]:
     """A condition on a row of `views`."""
     place = shelves.alias()
-    same = (place.c[key] == views.c[key] for key in ("account_id", "active_at", "thread_id"))
+    same = (place.c[key] == views.c[key] for key in _COLUMNS if key != "shelf")
     return exists().where(place.c.shelf == label_shelf(name), *same)
 
 
 def places_of(some: Iterable[View]) -> set[Place]:
     return {
-        (view.account_id, shelf, view.active_at, view.thread_id)
+        (view.account_id, shelf, view.folder, view.active_at, view.thread_id)
         for view in some
         for shelf in shelves_of(view)
     }

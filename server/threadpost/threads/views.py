@@ -31,6 +31,8 @@ class View:
     """The one that they are on the thread as."""
     folder: str
     active_at: int
+    dated: int = 0
+    """The date of the latest message that they can see."""
     unread: bool = False
     read_through: int = 0
     last_incoming: int = 0
@@ -57,6 +59,9 @@ class View:
 
     def row(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in FIELDS} | {"in_sent": self.in_sent}
+
+    def take_in(self, summary: Summary) -> None:
+        self.size, self.dated = summary.size, summary.last_message_at
 
     def move_to(self, folder: str) -> None:
         self.folder, self.snoozed_until = folder, None

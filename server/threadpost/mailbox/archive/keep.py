@@ -206,7 +206,7 @@ class _Keeper:
         self, view: View, conversation: Conversation, letter: Letter, message: Message
     ) -> None:
         view.active_at = max(view.active_at, min(letter.sent_at, self._tx.now))
-        view.size = conversation.summary.size
+        view.take_in(conversation.summary)
         view.wrote |= message.author_id is not None
         if letter.filing.unread and (message.author_id is None or letter.exported_from):
             view.unread, view.last_incoming = True, message.arrival

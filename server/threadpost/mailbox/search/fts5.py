@@ -9,6 +9,7 @@ from sqlalchemy import ColumnElement, bindparam, column, select, table, text
 
 from threadpost.core.schema import RowId, among
 from threadpost.core.transaction import Transaction
+from threadpost.mailbox.search.prefixes import Speller
 from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
 from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tables import FIELDS
@@ -62,7 +63,7 @@ class Fts5:
         """SQLite looks no further than its rows are fetched."""
         values = {"start": sought.ids.start, "stop": sought.ids.stop, "among": sought.among}
         statement = _NEWEST if sought.among is None else _NEWEST_AMONG
-        expression = self.express(sought.reader, sought.parts)
+        expression = self.express(sought.reader, [*map(Speller(tx).spell_out, sought.parts)])
         with tx.execute(statement, expression=expression, **values) as result:
             for size in sought.portions():
                 if not (ids := [row[0] for row in result.fetchmany(size)]):

@@ -4,9 +4,10 @@ The two are separate statements, since no planner guesses how many of a word's m
 person has, and a wrong guess about a join reads the whole mailbox.
 """
 
-from collections.abc import Generator, Sequence
+from collections.abc import Callable, Generator, Sequence
 from contextlib import closing
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 
 from sqlalchemy import ColumnElement, and_, bindparam, literal, not_, or_, select
 
@@ -14,7 +15,6 @@ from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.folders import find_counts
-from threadpost.mailbox.search.few_threads import find_few_entries
 from threadpost.mailbox.search.filed import is_filed
 from threadpost.mailbox.search.ids import first_id_at
 from threadpost.mailbox.search.marks import reader_mark
@@ -30,6 +30,7 @@ from threadpost.mailbox.search.query import (
 )
 from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tables import entries
+from threadpost.mailbox.search.window import Window, open_window
 from threadpost.mailbox.search.words import Words, words_of
 from threadpost.threads.conversation import CHAT, FACES
 from threadpost.threads.tables import views
@@ -58,17 +59,42 @@ def newest_matches(
     ids, others = _take_dates([part for part in parts if part not in worded])
     counts = find_counts(tx, account_id, [FACES[kind].home] if kind == CHAT else [*KEPT_FOLDERS])
     is_small = sum(count["total"] for count in counts.values()) <= _SMALL_MAILBOX
-    few = None if is_small else find_few_entries(tx, account_id, others)
-    sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small, few)
-    is_anyones = all(is_made_of(part, Filed) for part in others)
-    sift, found = _prepare(words, "" if is_anyones else reader, others), set[int]()
-    with closing(words.newest(tx, sought)) as portions:
+    sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small)
+    filed = [part for part in others if is_made_of(part, Filed)]
+    sift, found = _prepare(words, reader if len(filed) < len(others) else "", others), set[int]()
+    window = partial(open_window, tx, account_id, kind, filed, found=found)
+    with closing(_offer(tx, sought, window)) as portions:
         for some in portions:
             rows = tx.all(sift, ids=some, found=list(found), account_id=account_id)
             for row in sorted(rows, reverse=True):
                 if row.thread_id not in found:
                     found.add(row.thread_id)
                     yield row
+
+
+def _offer(
+    tx: Transaction, sought: Sought, window_on: Callable[[int, range], Window | None]
+) -> Generator[list[int], None, None]:
+    """The ids that match the words, newest first, less some that would be sifted out.
+
+    Either the index or a window may be the quick way, so they take turns at doubling sizes.
+    """
+    words, size = words_of(tx), sought.expected
+    while sought.ids:
+        with closing(words.newest(tx, sought)) as portions:
+            offered = 0
+            for some in portions:
+                yield some
+                offered += len(some)
+                if offered > size and not sought.is_small_mailbox:
+                    size *= 2
+                    if window := window_on(size, range(sought.ids.start, some[-1])):
+                        break
+            else:
+                return
+        if window.entries:
+            yield from words.newest(tx, sought.only(window.entries))
+        sought = replace(sought, ids=range(sought.ids.start, window.ids.start), expected=size)
 
 
 def _take_dates(parts: Sequence[Query]) -> tuple[range, tuple[Query, ...]]:

@@ -1,7 +1,7 @@
 """What a search asks of the index."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from threadpost.mailbox.search.query import Query
 
@@ -20,6 +20,9 @@ class Sought:
     is_small_mailbox: bool
     among: list[int] | None = None
     """No other entry is of use."""
+
+    def only(self, entries: list[int]) -> "Sought":
+        return replace(self, ids=range(min(entries), max(entries) + 1), among=entries)
 
     def portions(self) -> Iterator[int]:
         """How many ids to hand over at a time."""

@@ -143,6 +143,14 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("jobs_pkey")),
     )
     op.create_index(
+        "jobs_finished_idx",
+        "jobs",
+        ["address", "id"],
+        unique=False,
+        sqlite_where=sa.text("finished_at IS NOT NULL"),
+        postgresql_where=sa.text("finished_at IS NOT NULL"),
+    )
+    op.create_index(
         "jobs_queue_idx",
         "jobs",
         ["lane", "id"],
@@ -251,10 +259,11 @@ def upgrade() -> None:
         "shelves",
         sa.Column("account_id", ID, nullable=False),
         sa.Column("shelf", NAME, nullable=False),
+        sa.Column("folder", NAME, nullable=False),
         sa.Column("active_at", sa.BigInteger(), nullable=False),
         sa.Column("thread_id", ID, nullable=False),
         sa.PrimaryKeyConstraint(
-            "account_id", "shelf", "active_at", "thread_id", name=op.f("shelves_pkey")
+            "account_id", "shelf", "folder", "active_at", "thread_id", name=op.f("shelves_pkey")
         ),
         sqlite_with_rowid=False,
     )
@@ -733,6 +742,7 @@ def upgrade() -> None:
         sa.Column("address", NAME, nullable=False),
         sa.Column("folder", NAME, nullable=False),
         sa.Column("active_at", sa.BigInteger(), nullable=False),
+        sa.Column("dated", sa.BigInteger(), nullable=False),
         sa.Column("unread", sa.Boolean(), nullable=False),
         sa.Column("read_through", sa.Integer(), nullable=False),
         sa.Column("last_incoming", sa.Integer(), nullable=False),

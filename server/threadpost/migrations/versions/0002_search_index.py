@@ -13,6 +13,7 @@ ON_SQLITE = (
     f"""CREATE VIRTUAL TABLE search_words USING fts5(
         {", ".join(FIELDS)}, body, content = '', columnsize = 0, tokenize = ascii
     )""",
+    "CREATE VIRTUAL TABLE search_words_terms USING fts5vocab(search_words, instance)",
     # Merging eight segments at a time, rather than four, rewrites each word less often.
     "INSERT INTO search_words (search_words, rank) VALUES ('automerge', 8)",
     "INSERT INTO search_words (search_words, rank) VALUES ('hashsize', 4194304)",
@@ -44,5 +45,6 @@ def upgrade() -> None:
 
 
 def downgrade() -> None:
+    op.execute("DROP TABLE IF EXISTS search_words_terms")
     op.drop_table("search_words")
     op.drop_table("search_entries")
