@@ -26,7 +26,7 @@ class _JoiningTransport:
 
     def __init__(self, transport: asyncio.Transport, lingers: Callable[[], bool]) -> None:
         self._transport = transport
-        self._lingers = lingers
+        self.lingers = lingers
         self._head = b""
         self.is_closing = transport.is_closing
 
@@ -46,7 +46,7 @@ class _JoiningTransport:
 
     def close(self) -> None:
         self._flush()
-        if not self._lingers():
+        if not self.lingers():
             self._transport.close()
 
     def _flush(self) -> None:
@@ -70,7 +70,8 @@ class HttpProtocol(HttpToolsProtocol):
         self._crowd = crowd
 
     def connection_made(self, transport: Any) -> None:
-        super().connection_made(_JoiningTransport(transport, self._lingers))  # type: ignore[arg-type]
+        self._joining = _JoiningTransport(transport, self._lingers)
+        super().connection_made(self._joining)  # type: ignore[arg-type]
         self._start_deadline()
         if self.client and not self._crowd.enter(self.client[0]):
             transport.abort()
@@ -80,6 +81,8 @@ class HttpProtocol(HttpToolsProtocol):
         if self.client:
             self._crowd.leave(self.client[0])
         super().connection_lost(exc)
+        # In a cycle, the 256 KiB that TLS reads into would stay until the collector ran.
+        self._joining.lingers = lambda: False
 
     def data_received(self, data: bytes) -> None:
         self._bytes_without_progress += len(data)

@@ -1,7 +1,8 @@
 """Acting on the outcomes of attempts: finish, back off, pause, or give up and owe (6.4)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from threadpost.core.ids import new_row_id, new_uuid
 from threadpost.core.transaction import Transaction

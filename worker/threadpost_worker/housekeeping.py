@@ -11,7 +11,6 @@ from threadpost.admin.delete_account import drop_abandoned_signups, drop_feeds_o
 from threadpost.changes.tables import changes
 from threadpost.core.clock import DAY, MINUTE
 from threadpost.core.database import Database
-from threadpost.core.sqlite import Sqlite
 from threadpost.core.tables import first_answers, rate_windows
 from threadpost.core.transaction import Transaction
 from threadpost.federation.tables import nonces, receipts
@@ -84,8 +83,7 @@ async def sweep(db: Database) -> None:
             await db.write(chore)
         except Exception:
             log.exception("chore_failed", chore=chore.__name__)
-    if isinstance(db.backend, Sqlite):
-        await asyncio.to_thread(db.backend.empty_log)
+    await asyncio.to_thread(db.backend.empty_log)
 
 
 async def _prune(db: Database, table: Table, stale: ColumnElement[bool]) -> None:

@@ -6,9 +6,9 @@ backs off alone. It stays in the queue, and goes out once the fault is mended.
 """
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import structlog
+from msgspec.structs import replace
 
 from threadpost.core.ids import new_row_id
 from threadpost.core.transaction import Transaction

@@ -124,14 +124,16 @@ def alias(
     data_dir: DataDir = None,
 ) -> None:
     """Give the account ADDRESS a further address, ALIAS."""
+    change = _remove_alias if remove else _add_alias
+    change(_read_address(address), _read_address(alias))
+
+
+def _add_alias(address: str, alias: str) -> None:
     from threadpost.accounts.manage import add_alias
 
-    alias = _read_address(alias)
-    if remove:
-        return _remove_alias(_read_address(address), alias)
     with _transaction() as tx:
-        account = add_alias(tx, _read_address(address), alias)
-    return typer.echo(f"Mail for {alias} now reaches {account.address}.")
+        account = add_alias(tx, address, alias)
+    typer.echo(f"Mail for {alias} now reaches {account.address}.")
 
 
 def _remove_alias(address: str, alias: str) -> None:

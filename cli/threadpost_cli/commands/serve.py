@@ -42,6 +42,6 @@ def worker(data_dir: DataDir = None) -> None:
 
 
 def _leave_out_extras() -> None:
-    """structlog, httpx and FastAPI load these wherever they can: megabytes that we never use."""
-    for name in ("rich", "httpx._main", "pydantic.v1"):
+    """Our libraries load these wherever they can: megabytes that we never use."""
+    for name in ("rich", "httpx._main", "pydantic.v1", "greenlet"):
         sys.modules.setdefault(name, None)  # type: ignore[arg-type]

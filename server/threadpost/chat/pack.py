@@ -1,8 +1,9 @@
 """Turning the jobs of chat into envelopes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
+
+from msgspec.structs import replace
 
 from threadpost.chat.direct import Direct, find_directs
 from threadpost.chat.marks import CHAT_READ, mark_of

@@ -30,4 +30,7 @@ class Backend(Protocol):
     def listening(self, deliver: Deliver) -> AbstractAsyncContextManager[None]:
         """Passes on what other processes announce."""
 
+    def empty_log(self) -> None:
+        """Rid the write-ahead log of erased text, where that is ours to do."""
+
     def close(self) -> None: ...

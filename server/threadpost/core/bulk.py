@@ -65,4 +65,5 @@ def _write(shape: Shape, values: dict[str, str], rows: str, source: str) -> str:
         return insert
     old = {name: f'{table.name}."{name}" + ' if verb == "add" else "" for name in others}
     changes = ", ".join(f'"{name}" = {old[name]}excluded."{name}"' for name in others)
-    return f"{insert} ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {changes}"
+    action = f"UPDATE SET {changes}" if others else "NOTHING"
+    return f"{insert} ON CONFLICT ({', '.join(keys)}) DO {action}"

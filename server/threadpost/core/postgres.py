@@ -96,6 +96,9 @@ class Postgres:
                 if sender != self._own_name:
                     deliver(topics)
 
+    def empty_log(self) -> None:
+        """The server recycles its own."""
+
     def close(self) -> None:
         self._readers.dispose()
         self.engine.dispose()

@@ -1,9 +1,10 @@
 """A job, and how to queue one."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields
 from typing import Any
 
+from msgspec import Struct, field
+from msgspec.structs import asdict
 from sqlalchemy import select
 
 from threadpost.core.ids import new_row_id, new_uuid
@@ -14,8 +15,7 @@ LANES = "lane"
 """The family of wake-ups that say which lane has new work."""
 
 
-@dataclass(slots=True)
-class Job:
+class Job(Struct):
     kind: str
     """Tells the worker what to do with the payload."""
     lane: str
@@ -35,8 +35,7 @@ class Job:
     id: int = field(default_factory=new_row_id)
 
 
-_FIELDS = [one.name for one in fields(Job)]
-SELECT_JOBS = select(*(jobs.c[name] for name in _FIELDS))
+SELECT_JOBS = select(*(jobs.c[name] for name in Job.__struct_fields__))
 """Each row of it is the arguments of a Job."""
 
 
@@ -49,7 +48,7 @@ def envelope_job(
 
 def enqueue(tx: Transaction, new_jobs: Sequence[Job]) -> None:
     common = {"created_at": tx.now, "leased_until": 0}
-    tx.insert(jobs, [{name: getattr(job, name) for name in _FIELDS} | common for job in new_jobs])
+    tx.insert(jobs, [asdict(job) | common for job in new_jobs])
     for job in new_jobs:
         wake_lane(tx, job.lane)
 

@@ -1,8 +1,9 @@
 """What a feature hands to the worker to be carried to a peer."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from threadpost.core.clock import rfc3339
 from threadpost.core.transaction import Transaction
@@ -12,8 +13,7 @@ from threadpost.outbox.jobs import Job
 _FIELDS_OF_A_FILE_BYTES = 1024
 
 
-@dataclass(frozen=True, slots=True)
-class Parcel:
+class Parcel(Struct, frozen=True):
     job: Job
     envelope: dict[str, Any]
     """All but `attachments`, which the worker adds from `files`."""

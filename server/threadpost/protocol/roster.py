@@ -10,8 +10,9 @@ from writing to someone who left, before the changes themselves have arrived.
 """
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct
 
 from threadpost.core.addresses import domain_of, is_daemon
 from threadpost.protocol.order import Key
@@ -19,8 +20,7 @@ from threadpost.protocol.order import Key
 State = Literal["member", "left", "refused"]
 
 
-@dataclass(frozen=True, slots=True)
-class Change:
+class Change(Struct, frozen=True):
     """What one message does to the roster."""
 
     added: tuple[str, ...] = ()
@@ -38,15 +38,14 @@ class Change:
 NO_CHANGE = Change()
 
 
-@dataclass(slots=True)
-class Entry:
+class Entry(Struct, omit_defaults=True):
     listed: bool = False
     """A snapshot named it as a member."""
     added: Key | None = None
     left: Key | None = None
-    refusals: dict[str, Key] = field(default_factory=dict)
+    refusals: dict[str, Key] = {}
     """By the Domain that refused it."""
-    sponsors: list[str] = field(default_factory=list)
+    sponsors: list[str] = []
     exists: bool = False
     """It has written, has been delivered to, or is an account here: no refusal counts."""
     name: str = ""
@@ -77,20 +76,18 @@ class Entry:
         return "member" if self.listed else None
 
 
-@dataclass(slots=True)
-class Audience:
+class Audience(Struct):
     """The people of one Domain on a thread."""
 
-    members: list[str] = field(default_factory=list)
-    left: list[str] = field(default_factory=list)
+    members: list[str] = []
+    left: list[str] = []
 
 
-@dataclass(slots=True)
-class Roster:
-    entries: dict[str, Entry] = field(default_factory=dict)
+class Roster(Struct, omit_defaults=True):
+    entries: dict[str, Entry] = {}
     greatest: Key | None = None
     """The greatest key known on the thread, in a message or in a snapshot."""
-    lost_invitations: list[tuple[str, str]] = field(default_factory=list)
+    lost_invitations: list[tuple[str, str]] = []
     """Each a Domain, and the id of our message that added its people and never reached it."""
 
     def state_of(self, address: str) -> State | None:

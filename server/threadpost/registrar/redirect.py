@@ -1,7 +1,8 @@
 """What becomes of a held delivery: its recipients are moved or refused, or it waits on (8.2)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from threadpost.core.ids import new_row_id
 from threadpost.core.transaction import Transaction

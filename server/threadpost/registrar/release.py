@@ -27,9 +27,7 @@ _LAPSED = (
 
 
 def remember_claim(tx: Transaction, person: Person, registrar: str, email_hash: str) -> None:
-    claim = {"account_id": person.id, "registrar": registrar, "hash": email_hash}
-    tx.execute(own_claims.delete().filter_by(**claim))
-    tx.insert(own_claims, [claim])
+    tx.put(own_claims, [{"account_id": person.id, "registrar": registrar, "hash": email_hash}])
 
 
 def release_bindings(tx: Transaction) -> None:

@@ -127,7 +127,7 @@ class Sponsor:
 
 
 def _read_roster(tx: Transaction, thread: int) -> Roster:
-    return ROSTER.validate_json(tx.scalar(select(threads.c.roster).where(threads.c.id == thread)))
+    return ROSTER.read(tx.scalar(select(threads.c.roster).where(threads.c.id == thread)))
 
 
 def _is_ours_to_ask(tx: Transaction, sponsors: list[str]) -> bool:

@@ -1,11 +1,10 @@
 """A thread, as this Domain holds it for everyone on it."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
 from typing import Any, NamedTuple
 
-from pydantic import TypeAdapter
+from msgspec import Struct, field
 
+from threadpost.core.codec import Codec
 from threadpost.core.ids import new_row_id
 from threadpost.core.transaction import Row
 from threadpost.protocol.order import Key
@@ -46,8 +45,7 @@ FACES = {
 }
 
 
-@dataclass(slots=True)
-class Summary:
+class Summary(Struct, omit_defaults=True):
     """What a list shows of a thread, kept up to date so that listing reads no message."""
 
     message_count: int = 0
@@ -73,12 +71,11 @@ class Summary:
             self.snippet = " ".join(message.body[: 2 * _SNIPPET_LENGTH].split())[:_SNIPPET_LENGTH]
 
 
-ROSTER = TypeAdapter(Roster)
-SUMMARY = TypeAdapter(Summary)
+ROSTER = Codec(Roster)
+SUMMARY = Codec(Summary)
 
 
-@dataclass
-class Conversation:
+class Conversation(Struct):
     federation_id: str
     kind: str
     subject: str
@@ -86,18 +83,21 @@ class Conversation:
     summary: Summary = field(default_factory=Summary)
     arrivals: int = 0
     id: int = field(default_factory=new_row_id)
+    _roster: Roster | None = None
 
     @classmethod
     def of(cls, row: Row) -> "Conversation":
-        summary = SUMMARY.validate_json(row.summary)
+        summary = SUMMARY.read(row.summary)
         return cls(
             row.federation_id, row.kind, row.subject, row.roster, summary, row.arrivals, row.id
         )
 
-    @cached_property
+    @property
     def roster(self) -> Roster:
-        """Parsed on first use: a large one costs milliseconds, and settling seldom needs it."""
-        return ROSTER.validate_json(self.stored_roster)
+        """Parsed on first use: it may be large, and settling seldom needs it."""
+        if self._roster is None:
+            self._roster = ROSTER.read(self.stored_roster)
+        return self._roster
 
     @property
     def face(self) -> Face:
@@ -111,7 +111,7 @@ class Conversation:
         return {
             "id": self.id,
             "subject": self.subject,
-            "roster": ROSTER.dump_json(self.roster, exclude_defaults=True).decode(),
-            "summary": SUMMARY.dump_json(self.summary).decode(),
+            "roster": self.stored_roster if self._roster is None else ROSTER.write(self._roster),
+            "summary": SUMMARY.write(self.summary),
             "arrivals": self.arrivals,
         }

@@ -10,9 +10,10 @@ does follow, a stand-in goes out: that same message as a notice, with its change
 """
 
 from collections.abc import Mapping
-from dataclasses import dataclass, fields
 from typing import Any, Literal
 
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import bindparam, select
 
 from threadpost.core.prepared import Prepared
@@ -28,8 +29,7 @@ DeliveryState = Literal["queued", "delayed", "held", "delivered", "failed"]
 """One that is `held` is for External addresses, and waits for them to be moved (8.2)."""
 
 
-@dataclass(slots=True)
-class Delivery:
+class Delivery(Struct):
     message_id: int
     destination: str
     state: DeliveryState
@@ -42,12 +42,8 @@ class Delivery:
     bounced: list[str] | None = None
     """The errors that its author has been told of."""
 
-    def row(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in _FIELDS}
 
-
-_FIELDS = [one.name for one in fields(Delivery)]
-_SELECT = select(*(deliveries.c[name] for name in _FIELDS))
+_SELECT = select(*(deliveries.c[name] for name in Delivery.__struct_fields__))
 _OF_MESSAGES = Prepared(_SELECT.where(among(deliveries.c.message_id, "ids")))
 _WRITTEN_HERE = (
     select(messages.c.id, messages.c.sender, messages.c.notice, messages.c.size)
@@ -129,8 +125,8 @@ class Dispatch:
         enqueue(self._tx, self.jobs)
 
     def _write_deliveries(self) -> None:
-        self._tx.insert(deliveries, [delivery.row() for delivery in self._new])
-        self._tx.update(deliveries, [delivery.row() for delivery in self.changed])
+        self._tx.insert(deliveries, [*map(asdict, self._new)])
+        self._tx.update(deliveries, [*map(asdict, self.changed)])
         self._new, self.changed = [], []
 
     def _send_history(self, conversation: Conversation, domain: str, audience: Audience) -> None:

@@ -40,13 +40,19 @@ _BY_ROW_ID = Prepared(_LOCK.where(among(threads.c.id, "ids")))
 _this_view = (views.c.thread_id == bindparam("thread")) & (views.c.account_id == bindparam("owner"))
 _DELETE_VIEW = views.delete().where(_this_view)
 
+_ByKey = dict[tuple[int, int], View]
+
 
 class Ledger:
     def __init__(self, tx: Transaction) -> None:
         self.tx = tx
         self.conversations: dict[str, Conversation] = {}
         """By federation id."""
-        self.views: Lookup[int, dict[int, View]] = Lookup(self._load_views, dict)
+        self._stored_views: _ByKey = {}
+        # No bound method: in a cycle, every body would stay in memory until the collector ran.
+        self.views: Lookup[int, dict[int, View]] = Lookup(
+            partial(_load_views, tx, self._stored_views), dict
+        )
         """By thread, then by account. Change, add or remove them in place."""
         self.people: Lookup[str, Person | None] = Lookup(partial(find_people, tx), lambda: None)
         self.blockers: Lookup[str, set[int]] = Lookup(partial(find_blockers, tx), set)
@@ -59,7 +65,6 @@ class Ledger:
         self._news: list[News] = []
         self._changed: dict[int, Conversation] = {}
         self._stored_threads: set[int] = set()
-        self._stored_views: dict[tuple[int, int], View] = {}
 
     def open(self, federation_ids: Iterable[str]) -> list[Conversation]:
         """Lock those that exist. Open all that a transaction needs in one call."""
@@ -112,12 +117,6 @@ class Ledger:
             record(self.tx, self._news)
             adjust_counts(self.tx, added, removed)
 
-    def _load_views(self, thread_ids: list[int]) -> dict[int, dict[int, View]]:
-        found = find_views(self.tx, thread_ids)
-        for view in (view for some in found.values() for view in some.values()):
-            self._stored_views[view.thread_id, view.account_id] = copy(view)
-        return found
-
     def _save_threads(self) -> None:
         changed, stored = self._changed.values(), self._stored_threads
         self.tx.insert(threads, [one.row() for one in changed if one.id not in stored])
@@ -147,6 +146,13 @@ class Ledger:
         self.tx.execute_each(_DELETE_VIEW, [_key_of(view) for view in gone])
         replaced = [before[view.thread_id, view.account_id] for view in changed]
         return [*new, *changed], [*replaced, *gone]
+
+
+def _load_views(tx: Transaction, stored: _ByKey, ids: list[int]) -> dict[int, dict[int, View]]:
+    found = find_views(tx, ids)
+    for view in (view for some in found.values() for view in some.values()):
+        stored[view.thread_id, view.account_id] = copy(view)
+    return found
 
 
 def _key_of(view: View) -> dict[str, Any]:

@@ -1,8 +1,9 @@
 """A message, as it is stored."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
 from typing import Any
+
+from msgspec import Struct, field
 
 from threadpost.core.ids import new_row_id
 from threadpost.files.holds import File
@@ -13,8 +14,7 @@ MESSAGE = "message"
 """The holder of a message's files."""
 
 
-@dataclass(slots=True)
-class Message:
+class Message(Struct):
     key: Key
     sent_at: int
     sender: str

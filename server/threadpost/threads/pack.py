@@ -115,7 +115,7 @@ def _survey(
     stored_roster: str, departing: tuple[str, ...]
 ) -> tuple[Roster, dict[str, Audience], dict[str, Any]]:
     """Each of a thread's lanes asks in turn, and they share the answer. None may change it."""
-    roster = ROSTER.validate_json(stored_roster)
+    roster = ROSTER.read(stored_roster)
     return roster, roster.audiences(), _snapshot(roster, set(departing))
 
 

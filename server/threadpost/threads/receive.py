@@ -1,9 +1,9 @@
 """Accepting a peer's message onto a thread, or refusing it (5.6, 6.3)."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Any
 
+from msgspec.structs import replace
 from sqlalchemy import select
 
 from threadpost.core.addresses import domain_of, is_daemon

@@ -1,7 +1,8 @@
 """Starting a thread, and replying on one."""
 
 from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from threadpost.accounts.people import Person
 from threadpost.core.ids import new_uuid
@@ -18,8 +19,7 @@ from threadpost.threads.show import show_written
 from threadpost.threads.write import Content, count_sends, write
 
 
-@dataclass(frozen=True, slots=True)
-class Send:
+class Send(Struct, frozen=True):
     author: Person
     content: Content
     attachments: Sequence[str] = ()

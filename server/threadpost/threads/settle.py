@@ -1,8 +1,9 @@
 """What follows from a peer's answer: the delivery's state, refusals and bounces (6.5)."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.jobs import Job
@@ -24,8 +25,7 @@ _NOT_WANTED = "unsupported_roster"
 """A notice for a Domain whose people have all left, which only a `roster` Domain wants."""
 
 
-@dataclass(slots=True)
-class Case:
+class Case(Struct):
     """A job, and the delivery that it is for."""
 
     ledger: Ledger

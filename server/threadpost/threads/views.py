@@ -4,12 +4,13 @@ The marks count local arrivals, not keys. A message that comes late sorts into t
 its thread, and by its key it would arrive already read.
 """
 
-from dataclasses import dataclass, fields
 from typing import Any
 
-from pydantic import TypeAdapter
+from msgspec import Struct
+from msgspec.structs import asdict
 from sqlalchemy import select
 
+from threadpost.core.codec import Codec
 from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
@@ -20,11 +21,10 @@ from threadpost.threads.tables import views
 SENT = "sent"
 KEPT_FOLDERS = ("inbox", "archive")
 
-_LAST_SEEN = TypeAdapter(tuple[Roster, Summary])
+_LAST_SEEN = Codec(tuple[Roster, Summary])
 
 
-@dataclass(slots=True)
-class View:
+class View(Struct):
     thread_id: int
     account_id: int
     address: str
@@ -58,7 +58,7 @@ class View:
         return self.wrote and self.folder in KEPT_FOLDERS
 
     def row(self) -> dict[str, Any]:
-        return {name: getattr(self, name) for name in FIELDS} | {"in_sent": self.in_sent}
+        return asdict(self) | {"in_sent": self.in_sent}
 
     def take_in(self, summary: Summary) -> None:
         self.size, self.dated = summary.size, summary.last_message_at
@@ -77,19 +77,18 @@ class View:
     def freeze(self, conversation: Conversation) -> None:
         """Someone who left keeps what their Domain held, and gets nothing more (5.6, rule 5)."""
         self.visible_through = conversation.arrivals
-        self.last_seen = _LAST_SEEN.dump_json((conversation.roster, conversation.summary)).decode()
+        self.last_seen = _LAST_SEEN.write((conversation.roster, conversation.summary))
 
     def sees(self, conversation: Conversation) -> tuple[Roster, Summary]:
         if self.last_seen is None:
             return conversation.roster, conversation.summary
-        return _LAST_SEEN.validate_json(self.last_seen)
+        return _LAST_SEEN.read(self.last_seen)
 
     def last_arrival(self, conversation: Conversation) -> int:
         return conversation.arrivals if self.visible_through is None else self.visible_through
 
 
-FIELDS = [one.name for one in fields(View)]
-VIEW = [views.c[name] for name in FIELDS]
+VIEW = [views.c[name] for name in View.__struct_fields__]
 """The columns that are the arguments of a View."""
 
 _OF_THREADS = Prepared(select(*VIEW).where(among(views.c.thread_id, "ids")))

@@ -144,7 +144,7 @@ def _add(
     tx: Transaction, new: Sequence[Row], readers: dict[int, list[Row]], folded: Mapping[int, str]
 ) -> None:
     files = files_held_by(tx, MESSAGE, [message.id for message in new if message.has_files])
-    read_roster, met = cache(ROSTER.validate_json), Acquaintances()
+    read_roster, met = cache(ROSTER.read), Acquaintances()
     rows, documents = [], []
     for message, entry_id in zip(new, choose_ids(tx, [one.sent_at for one in new]), strict=True):
         recipients = find_recipients(message, read_roster(message.roster))
