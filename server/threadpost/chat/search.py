@@ -1,13 +1,14 @@
 """Searching chats, with the index and the operators of mail."""
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import func, select
 
 from threadpost.chat.schemas import Chat, Match
 from threadpost.chat.show import show_chat
 from threadpost.core.clock import rfc3339
 from threadpost.core.paging import Page
 from threadpost.core.prepared import Prepared
-from threadpost.core.transaction import Transaction
+from threadpost.core.schema import among
+from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.search.find import Hit, Search, find_hits, read_parts
 from threadpost.threads.conversation import CHAT
 from threadpost.threads.schemas import Sender
@@ -15,23 +16,24 @@ from threadpost.threads.tables import messages
 
 _SNIPPET_LENGTH = 160
 
-_MATCH = Prepared(
-    select(messages.c.sender, messages.c.sender_name, messages.c.sent_at)
+_MATCHES = Prepared(
+    select(messages.c.id, messages.c.sender, messages.c.sender_name, messages.c.sent_at)
     .add_columns(func.substr(messages.c.body, 1, _SNIPPET_LENGTH).label("start"))
-    .where(messages.c.id == bindparam("message"))
+    .where(among(messages.c.id, "ids"))
 )
 
 
 def search_chats(tx: Transaction, asked: Search) -> Page[Chat]:
     """Call `catch_up` first."""
     hits, next_cursor = find_hits(tx, asked, CHAT, read_parts(tx, asked, CHAT))
-    return Page[Chat](items=[_show(tx, hit) for hit in hits], next_cursor=next_cursor)
+    rows = {row.id: row for row in tx.all(_MATCHES, ids=[hit.message_id for hit in hits])}
+    items = [_show(tx, hit, rows[hit.message_id]) for hit in hits]
+    return Page[Chat](items=items, next_cursor=next_cursor)
 
 
-def _show(tx: Transaction, hit: Hit) -> Chat:
+def _show(tx: Transaction, hit: Hit, message: Row) -> Chat:
     chat = show_chat(tx, hit.seat)
-    [row] = tx.all(_MATCH, message=hit.message_id)
-    address, name, sent_at, start = row
+    _, address, name, sent_at, start = message
     chat.match = Match(
         arrival=hit.arrival,
         sender=Sender(address=address, name=name),

@@ -4,7 +4,7 @@ A message's row stays, without its content, so that a peer's repeat of it is kno
 the roster keeps its meaning. Imported threads mean nothing to any peer, and go altogether.
 """
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 
 from sqlalchemy import bindparam, case, func, select
 
@@ -30,6 +30,13 @@ Settle = Callable[[Transaction, Sequence[Report]], None]
 _BLANK = {"erased": True, "body": "", "body_html": None, "has_files": False, "size": 0}
 _DUE = select(unheld.c.thread_id).where(unheld.c.due_at <= bindparam("now"))
 _DUE_AMONG = Prepared(_DUE.where(among(unheld.c.thread_id, "ids")))
+_is_left = among(messages.c.thread_id, "ids") & ~messages.c.erased
+_NOT_ERASED = Prepared(select(*messages.c["id", "thread_id", "arrival"]).where(_is_left))
+_WHAT_IS_LEFT = Prepared(
+    select(*(column for column in messages.c if column.name not in ("body", "body_html")))
+    .add_columns(func.substr(messages.c.body, 1, 1000).label("start"))
+    .where(_is_left)
+)
 _CARRIED = select(jobs.c.payload).where(
     jobs.c.finished_at.is_(None),
     jobs.c.kind.in_([MAIL, CHAT, RESOLVE]),
@@ -63,16 +70,22 @@ def erase_unheld(tx: Transaction, thread_ids: Collection[int]) -> None:
         ids = [conversation.federation_id for conversation in opened]
         carried = {row.payload["message"] for row in tx.execute(_CARRIED, ids=ids)}
         spared = _find_spared(tx, thread_ids)
-        waiting = [
-            one.id for one in opened if not _erase_thread(ledger, one, carried, spared.get(one.id))
-        ]
+        unseen = _find_unseen(ledger, opened, spared)
+        if doomed := {key: unseen[key] for key in unseen.keys() - carried}:
+            _erase(ledger, opened, doomed)
+        waiting = {unseen[key] for key in unseen.keys() & carried}
+        for one in opened:
+            if not (one.id in waiting or one.id in spared or ledger.views[one.id]):
+                one.subject = ""
+                ledger.touch(one)
     due = unheld.c.due_at <= tx.now
-    tx.execute(unheld.update().where(due, unheld.c.thread_id.in_(waiting)).values(due_at=tx.now))
-    tx.execute(unheld.delete().where(due, unheld.c.thread_id.in_({*thread_ids} - {*waiting})))
-    gone = [one.id for one in opened if one.kind == IMPORTED and not ledger.views[one.id]]
-    tx.execute(imported_ids.delete().where(imported_ids.c.thread_id.in_(gone)))
-    tx.execute(messages.delete().where(messages.c.thread_id.in_(gone)))
-    tx.execute(threads.delete().where(threads.c.id.in_(gone)))
+    if waiting:
+        tx.execute(unheld.update().where(due, unheld.c.thread_id.in_(waiting)), due_at=tx.now)
+    tx.execute(unheld.delete().where(due, unheld.c.thread_id.in_({*thread_ids} - waiting)))
+    if gone := [one.id for one in opened if one.kind == IMPORTED and not ledger.views[one.id]]:
+        tx.execute(imported_ids.delete().where(imported_ids.c.thread_id.in_(gone)))
+        tx.execute(messages.delete().where(messages.c.thread_id.in_(gone)))
+        tx.execute(threads.delete().where(threads.c.id.in_(gone)))
 
 
 def _find_spared(tx: Transaction, thread_ids: Collection[int]) -> dict[int, int]:
@@ -83,31 +96,29 @@ def _find_spared(tx: Transaction, thread_ids: Collection[int]) -> dict[int, int]
     return dict(tx.all(later))
 
 
-def _erase_thread(
-    ledger: Ledger, conversation: Conversation, carried: set[int], spared_after: int | None
-) -> bool:
-    """False if some of it must wait for a delivery."""
-    tx, views = ledger.tx, ledger.views[conversation.id].values()
-    seen_through = max((view.last_arrival(conversation) for view in views), default=0)
-    unseen = select(messages.c.id).where(
-        messages.c.thread_id == conversation.id,
-        messages.c.arrival > seen_through,
-        messages.c.arrival <= (conversation.arrivals if spared_after is None else spared_after),
-        ~messages.c.erased,
-    )
-    unseen_ids = set(tx.execute(unseen).scalars())
-    if doomed := sorted(unseen_ids - carried):
-        forget_threads(tx, [conversation.id])
-        _erase_messages(tx, doomed)
-        conversation.summary = _summarize(tx, conversation.id)
+def _find_unseen(
+    ledger: Ledger, opened: Sequence[Conversation], spared: Mapping[int, int]
+) -> dict[int, int]:
+    """From each message that nobody here can see, and that is not spared, to its thread."""
+    spans = {}
+    for one in opened:
+        seen = max((view.last_arrival(one) for view in ledger.views[one.id].values()), default=0)
+        if span := range(seen + 1, spared.get(one.id, one.arrivals) + 1):
+            spans[one.id] = span
+    rows = ledger.tx.all(_NOT_ERASED, ids=list(spans)) if spans else ()
+    return {row.id: row.thread_id for row in rows if row.arrival in spans[row.thread_id]}
+
+
+def _erase(ledger: Ledger, opened: Sequence[Conversation], doomed: Mapping[int, int]) -> None:
+    thread_ids = set(doomed.values())
+    forget_threads(ledger.tx, thread_ids)
+    _erase_messages(ledger.tx, sorted(doomed))
+    summaries = _summarize(ledger.tx, thread_ids)
+    for conversation in (one for one in opened if one.id in thread_ids):
+        conversation.summary = summaries[conversation.id]
         ledger.touch(conversation)
-        if views:
+        if ledger.views[conversation.id]:
             ledger.new_readers.add(conversation.id)
-    is_done = unseen_ids.isdisjoint(carried)
-    if is_done and not views and spared_after is None:
-        conversation.subject = ""
-        ledger.touch(conversation)
-    return is_done
 
 
 def _erase_messages(tx: Transaction, message_ids: list[int]) -> None:
@@ -118,16 +129,13 @@ def _erase_messages(tx: Transaction, message_ids: list[int]) -> None:
         tx.execute(unindexed.delete().where(unindexed.c.message_id.in_(some)))
 
 
-def _summarize(tx: Transaction, thread_id: int) -> Summary:
+def _summarize(tx: Transaction, thread_ids: Collection[int]) -> dict[int, Summary]:
     """Of the messages that are left."""
-    columns = (column for column in messages.c if column.name not in ("body", "body_html"))
-    query = select(*columns, func.substr(messages.c.body, 1, 1000).label("start"))
-    rows = tx.all(query.where(messages.c.thread_id == thread_id, ~messages.c.erased))
-    summary = Summary()
-    for row in rows:
-        key = Key(row.second, row.federation_id, row.origin)
+    summaries = {thread_id: Summary() for thread_id in thread_ids}
+    for row in tx.all(_WHAT_IS_LEFT, ids=list(thread_ids)):
+        key, summary = Key(row.second, row.federation_id, row.origin), summaries[row.thread_id]
         stub = Message(key, row.sent_at, row.sender, row.sender_name, row.start, notice=row.notice)
         summary.add(stub)
-    summary.size = sum(row.size for row in rows if not row.notice)
-    summary.has_attachments = any(row.has_files for row in rows)
-    return summary
+        summary.size += 0 if row.notice else row.size - stub.size
+        summary.has_attachments |= row.has_files
+    return summaries

@@ -51,7 +51,8 @@ def select_list(query: Select[*tuple[Any, ...]], folder: str, on_shelf: bool) ->
     """For `read_lists`: a query of `views`, over one folder or that folder's part of a shelf."""
     index = shelves if on_shelf else views
     if on_shelf:
-        same_view = (shelves.c[key] == views.c[key] for key in ("account_id", "thread_id"))
+        # The sums keep the planner from starting at the account's views.
+        same_view = (shelves.c[key] + 0 == views.c[key] for key in ("account_id", "thread_id"))
         query = query.join(shelves, and_(*same_view)).where(shelves.c.shelf == bindparam("shelf"))
     query = query.where(shelves.c.folder == folder if on_shelf else is_in(folder))
     key = (index.c.active_at, index.c.thread_id)

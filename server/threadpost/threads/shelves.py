@@ -6,7 +6,7 @@ The table repeats what the views say, in the order of a listing, so that a shelf
 from collections.abc import Iterable
 from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, exists
+from sqlalchemy import ColumnElement, bindparam, select
 
 from threadpost.core.clock import HOUR
 from threadpost.core.transaction import Transaction
@@ -43,7 +43,9 @@ def has_label(name: str) -> ColumnElement[bool]:
     """A condition on a row of `views`."""
     place = shelves.alias()
     same = (place.c[key] == views.c[key] for key in _COLUMNS if key != "shelf")
-    return exists().where(place.c.shelf == label_shelf(name), *same)
+    # No EXISTS, which PostgreSQL may turn into a join that reads the whole shelf for each view.
+    found = select(place.c.thread_id).where(place.c.shelf == label_shelf(name), *same)
+    return found.correlate(views).scalar_subquery().is_not(None)
 
 
 def places_of(some: Iterable[View]) -> set[Place]:

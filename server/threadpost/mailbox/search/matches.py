@@ -59,9 +59,10 @@ def newest_matches(
     ids, others = _take_dates([part for part in parts if part not in worded])
     counts = find_counts(tx, account_id, [FACES[kind].home] if kind == CHAT else [*KEPT_FOLDERS])
     is_small = sum(count["total"] for count in counts.values()) <= _SMALL_MAILBOX
-    sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small)
+    found: set[int] = set()
+    sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small, found)
     filed = [part for part in others if is_made_of(part, Filed)]
-    sift, found = _prepare(words, reader if len(filed) < len(others) else "", others), set[int]()
+    sift = _prepare(words, reader if len(filed) < len(others) else "", others)
     window = partial(open_window, tx, account_id, kind, filed, found=found)
     with closing(_offer(tx, sought, window)) as portions:
         for some in portions:
@@ -79,7 +80,8 @@ def _offer(
 
     Either the index or a window may be the quick way, so they take turns at doubling sizes.
     """
-    words, size = words_of(tx), sought.expected
+    words = words_of(tx)
+    size = max(sought.expected, words.worth_a_window)
     while sought.ids:
         with closing(words.newest(tx, sought)) as portions:
             offered = 0
@@ -87,14 +89,15 @@ def _offer(
                 yield some
                 offered += len(some)
                 if offered > size and not sought.is_small_mailbox:
+                    window = window_on(size // 2, range(sought.ids.start, some[-1]))
                     size *= 2
-                    if window := window_on(size, range(sought.ids.start, some[-1])):
+                    if window:
                         break
             else:
                 return
         if window.entries:
             yield from words.newest(tx, sought.only(window.entries))
-        sought = replace(sought, ids=range(sought.ids.start, window.ids.start), expected=size)
+        sought = replace(sought, ids=range(sought.ids.start, window.ids.start))
 
 
 def _take_dates(parts: Sequence[Query]) -> tuple[range, tuple[Query, ...]]:

@@ -11,7 +11,7 @@ from sqlalchemy import text
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
 
-_MOST_WORDS = 500  # in a search. Each holds a page of every segment in memory
+_MOST_WORDS = 2000  # in a search. Each holds a page of every segment in memory
 _LONGEST_WORD = 100  # FTS5 cuts a very long one, maybe within a character
 
 # Each step seeks the next word, and reads none of its places.

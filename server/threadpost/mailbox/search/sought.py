@@ -18,6 +18,8 @@ class Sought:
     expected: int
     """About how many entries will fill the page."""
     is_small_mailbox: bool
+    found: set[int]
+    """Threads whose entries are of no more use. It grows as the search goes on."""
     among: list[int] | None = None
     """No other entry is of use."""
 

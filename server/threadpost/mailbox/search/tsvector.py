@@ -2,6 +2,9 @@
 
 A `tsvector` has room for a megabyte of words and for 16,383 positions, and a message may have
 more of both. So it holds no positions, and a message whose words do not fit is always a candidate.
+
+GIN knows no order, and gives all of its matches at once. So a search first reads the reader's
+latest messages themselves, and turns to GIN only when matches are scarce among them.
 """
 
 from collections.abc import Generator, Iterator, Mapping, Sequence
@@ -9,37 +12,43 @@ from itertools import islice
 from typing import Any
 
 from sqlalchemy import (
-    ARRAY,
     BigInteger,
     Column,
     ColumnElement,
     MetaData,
+    Select,
     Table,
     Text,
-    and_,
+    bindparam,
     cast,
     func,
     literal,
     literal_column,
-    not_,
-    or_,
     select,
     text,
-    true,
 )
 from sqlalchemy.types import UserDefinedType
 
-from threadpost.core.schema import among, row_id
+from threadpost.core.schema import RowId, among, row_id
 from threadpost.core.transaction import Transaction
-from threadpost.mailbox.search.ids import first_id_at
-from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
+from threadpost.mailbox.search.marks import HAS_FILES
+from threadpost.mailbox.search.query import AllOf, Query
 from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tables import FIELDS
+from threadpost.mailbox.search.tsquery import LONGEST_LEXEME, UNLISTED, decide, express, has_prefix
 
-_words = Table("search_words", MetaData(), row_id(), Column("lexemes"), Column("text", Text))
+_words = Table("search_words", MetaData(), row_id(), Column("text", Text), Column("instead", Text))
+_readers = Table(
+    "search_words_readers",
+    MetaData(),
+    Column("reader", Text, primary_key=True),
+    row_id(),
+    Column("thread_id", RowId),
+)
 
 _LOCK = text("SELECT pg_advisory_xact_lock(hashtext('threadpost search'))")
 _REMOVE = _words.delete().where(among(_words.c.id, "ids"))
+_REMOVE_READER = _readers.delete().where(*(key == bindparam(key.name) for key in _readers.c))
 # The best plan depends on the words. The statements that follow find rows by key.
 _PLAN_WITH_CARE = text("""
     SELECT set_config('plan_cache_mode', 'force_custom_plan', true),
@@ -47,16 +56,23 @@ _PLAN_WITH_CARE = text("""
         set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
         set_config('enable_mergejoin', 'off', true)
 """)
-_ERA_BITS = 33
-"""An era is about six days. The index has it as its second column."""
-_ERAS_IN_A_SPAN = (1, 2, 8, 48)
-_era = literal_column(f"ARRAY[id >> {_ERA_BITS}]", ARRAY(BigInteger))
+# What GIN indexes.
+_lexemes: ColumnElement[str] = literal_column(
+    "array_to_tsvector(string_to_array(btrim(coalesce(instead, text)), ' '))"
+)
+_ERA = 1 << 33
+"""The ids of about six days. Each reader's mark is indexed once more, with the message's era."""
+_ERAS_IN_A_SPAN = (6, 24)
 _unindexed_id = _words.c.id + 0  # keeps the planner to GIN
 
-_UNLISTED = "§unlisted"
-# In characters, of up to four bytes each.
-_LONGEST_LEXEME = 500
-_LONGEST_VECTOR = 200_000
+_LONGEST_VECTOR = 200_000  # characters
+_FIRST_READ, _LARGEST_READ = 200, 3200
+_BYTES_PER_READ_MESSAGE = 8000
+_WORTH_A_TRIP = 100  # ids to sift
+_SCARCE_WORD, _SCARCE_PREFIX = 30, 300
+
+_Lot = list[int] | None
+"""Ids in no order."""
 
 
 class _Tsquery(UserDefinedType[str]):
@@ -70,19 +86,24 @@ class _Tsquery(UserDefinedType[str]):
 
 class Tsvector:
     id: ColumnElement[int] = _words.c.id
+    worth_a_window = 100
 
     def lock(self, tx: Transaction) -> None:
         tx.execute(_LOCK)
 
     def add(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None:
-        tx.insert(_words, [_row_of(document) for document in documents])
+        with tx.together():
+            tx.insert(_words, [_row_of(document) for document in documents])
+            tx.insert(_readers, _readers_of(documents))
 
     def remove(self, tx: Transaction, documents: Sequence[Mapping[str, Any]]) -> None:
         if documents:
             tx.execute(_REMOVE, ids=[document["id"] for document in documents])
+            tx.execute_each(_REMOVE_READER, _readers_of(documents))
 
     def clear(self, tx: Transaction) -> None:
         tx.execute(_words.delete())
+        tx.execute(_readers.delete())
 
     def compact(self, tx: Transaction, is_first_step: bool) -> bool:
         """That is left to autovacuum."""
@@ -90,81 +111,112 @@ class Tsvector:
 
     def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
         tx.execute(_PLAN_WITH_CARE)
-        # GIN reads everyone's matches of a prefix, which takes longer than a small mailbox does.
-        expression = _express(sought.reader, sought.parts, by_prefix=not sought.is_small_mailbox)
-        query = select(func.array_agg(self.id)).where(self.match(literal(expression), sought.parts))
-        query = query.where(_unindexed_id >= sought.ids.start, _unindexed_id < sought.ids.stop)
         sizes = sought.portions()
-        for span in _spans(sought, tx.now):
-            ids = iter(sorted(tx.scalar(query.where(span), among=sought.among) or (), reverse=True))
-            while some := list(islice(ids, next(sizes))):
+        for lot in _search(tx, sought):
+            ids = iter(sorted(lot or (), reverse=True))
+            while some := list(islice(ids, max(next(sizes), _WORTH_A_TRIP))):
                 yield some
 
     def express(self, reader: str, parts: Sequence[Query]) -> str:
-        return _express(reader, parts, by_prefix=True)
+        return express(reader, parts, by_prefix=True)
 
     def match(self, expression: ColumnElement[str], parts: Sequence[Query]) -> ColumnElement[bool]:
-        is_candidate = _words.c.lexemes.bool_op("@@")(cast(expression, _Tsquery()))
-        return and_(is_candidate, *map(_decide, parts))
+        return _is_candidate(expression) & decide(_words.c.text, AllOf(tuple(parts)))
 
 
-def _spans(sought: Sought, now: int) -> Iterator[ColumnElement[bool]]:
-    """GIN knows no order, so a large mailbox is searched a few eras at a time, newest first."""
-    if sought.among is not None or sought.is_small_mailbox:
-        yield true() if sought.among is None else among(_words.c.id, "among")
+def _is_candidate(expression: ColumnElement[str]) -> ColumnElement[bool]:
+    return _lexemes.bool_op("@@")(cast(expression, _Tsquery()))
+
+
+def _search(tx: Transaction, sought: Sought) -> Iterator[_Lot]:
+    """Each lot is older than the last."""
+    whole = AllOf(tuple(sought.parts))
+    matches = select(func.array_agg(_words.c.id)).where(decide(_words.c.text, whole))
+    if sought.among is not None:
+        yield tx.scalar(matches.where(among(_words.c.id, "among")), among=sought.among)
         return
-    end = (min(sought.ids.stop, first_id_at(now)) >> _ERA_BITS) + 1
-    if end << _ERA_BITS < sought.ids.stop:
-        yield _words.c.id >= end << _ERA_BITS  # imported mail may be dated in the future
-    for count in _ERAS_IN_A_SPAN:
-        yield _era.bool_op("&&")(literal(list(range(end - count, end)), _era.type))
-        end -= count
-        if end << _ERA_BITS <= sought.ids.start:
+    # GIN reads everyone's matches of a prefix, and at each asking.
+    is_prefix = has_prefix(whole)
+    if ids := (yield from _read_latest(tx, sought, _SCARCE_PREFIX if is_prefix else _SCARCE_WORD)):
+        eras = () if is_prefix or sought.is_small_mailbox else _ERAS_IN_A_SPAN
+        for mark, span in _spans(sought.reader, ids, eras):
+            expression = express(mark, sought.parts, by_prefix=not sought.is_small_mailbox)
+            within = (_unindexed_id >= span.start) & (_unindexed_id < span.stop)
+            yield tx.scalar(matches.where(_is_candidate(literal(expression)), within))
+
+
+def _read_latest(tx: Transaction, sought: Sought, scarce: int) -> Generator[_Lot, None, range]:
+    """Until less than one in `scarce` matches. Returns the ids that are left."""
+    query, ids, most = _select_latest(sought), sought.ids, _FIRST_READ
+    credit = scarce
+    while credit > 0:
+        values = {"start": ids.start, "stop": ids.stop, "found": sought.found}
+        [(offered, read, oldest, lot)] = tx.all(query, most=most, **values)
+        yield lot
+        if read == offered < most:
+            return range(0)
+        credit = min(credit + scarce * len(lot or ()) - read, _LARGEST_READ)
+        ids, most = range(ids.start, oldest), min(2 * most, _LARGEST_READ)
+    return ids
+
+
+def _select_latest(sought: Sought) -> Select[*tuple[Any, ...]]:
+    """Of the `most` latest messages, it reads fewer if they are long."""
+    most = bindparam("most", type_=BigInteger)
+    latest = (
+        select(_readers.c.id)
+        .where(_readers.c.reader == sought.reader, ~among(_readers.c.thread_id, "found"))
+        .where(_readers.c.id >= bindparam("start"), _readers.c.id < bindparam("stop"))
+        .order_by(_readers.c.id.desc())
+        .limit(most)
+        .subquery()
+    )
+    size = func.pg_column_size(_words.c.text)
+    bytes_before = func.sum(size).over(order_by=latest.c.id.desc()) - size
+    fits = (bytes_before < most * _BYTES_PER_READ_MESSAGE).label("fits")
+    rows = select(latest, _words.c.text, fits).join(_words, _words.c.id == latest.c.id).subquery()
+    is_match = rows.c.fits & decide(rows.c.text, AllOf(tuple(sought.parts)))
+    return select(
+        func.count(),
+        func.count().filter(rows.c.fits),
+        func.min(rows.c.id).filter(rows.c.fits),
+        func.array_agg(rows.c.id).filter(is_match),
+    )
+
+
+def _spans(reader: str, ids: range, eras: Sequence[int]) -> Iterator[tuple[str, range]]:
+    """What to ask for, and within which ids: so many eras at a time, and then the rest."""
+    for count in eras:
+        latest = range(ids.stop - 1, ids.start - _ERA, -_ERA)[:count]
+        border = max(ids.start, latest[-1] // _ERA * _ERA)
+        yield f"({' | '.join(_era_mark(reader, one) for one in latest)})", range(border, ids.stop)
+        if not (ids := range(ids.start, border)):
             return
-    yield _unindexed_id < end << _ERA_BITS
+    yield reader, ids
+
+
+def _era_mark(reader: str, entry_id: int) -> str:
+    return f"{reader}§{entry_id // _ERA % 0x10000:x}"
 
 
 def _row_of(document: Mapping[str, Any]) -> dict[str, Any]:
-    """Its text has a line for each field, with one space around each word."""
-    fields = [document[name].split() for name in (*FIELDS, "body")]
-    distinct = set().union(*fields)
-    lexemes = " ".join(distinct)
-    if len(lexemes) > _LONGEST_VECTOR or max(map(len, distinct), default=0) > _LONGEST_LEXEME:
-        lexemes = f"{document['marks']} {_UNLISTED}"
-    lines = "\n".join(f" {' '.join(words)} " for words in fields)
-    return {"id": document["id"], "lexemes": lexemes, "text": lines}
+    """Where the index has no room for the text, it takes the words of `instead`."""
+    eras = (_era_mark(reader, document["id"]) for reader in document["marks"].split())
+    fields = {**document, "marks": " ".join([document["marks"], *eras])}
+    words = [word for name in FIELDS for word in (*fields[name].split(), "\n")]
+    words += document["body"].split()
+    lines, instead = f" {' '.join(words)} ", None
+    if len(lines) > _LONGEST_VECTOR:
+        instead = " ".join(set(words))
+    if len(instead or "") > _LONGEST_VECTOR or max(map(len, words)) > LONGEST_LEXEME:
+        instead = f"{fields['marks']} {UNLISTED}".strip()
+    return {"id": document["id"], "text": lines, "instead": instead}
 
 
-def _express(reader: str, parts: Sequence[Query], *, by_prefix: bool) -> str:
-    needed = _narrow(AllOf(tuple(parts)), by_prefix)
-    return f"{reader} & ({needed} | {_UNLISTED})" if needed else reader
-
-
-def _narrow(query: Query, by_prefix: bool) -> str | None:
-    """A `tsquery` that every match satisfies, if there is one."""
-    match query:
-        case Phrase(words, _, is_prefix):
-            *whole, last = (word[:_LONGEST_LEXEME] for word in words)
-            lexemes = [*whole, *([f"{last}:*"] * by_prefix if is_prefix else [last])]
-            return f"({' & '.join(lexemes)})" if lexemes else None
-        case AllOf(parts) if needed := [*filter(None, (_narrow(one, by_prefix) for one in parts))]:
-            return f"({' & '.join(needed)})"
-        case AnyOf(parts) if all(choices := [_narrow(part, by_prefix) or "" for part in parts]):
-            return f"({' | '.join(choices)})"
-    return None
-
-
-def _decide(query: Query) -> ColumnElement[bool]:
-    match query:
-        case Phrase(words, field, is_prefix):
-            within: ColumnElement[str] = _words.c.text
-            if field:
-                within = func.split_part(within, "\n", literal_column(str(FIELDS.index(field) + 1)))
-            return func.strpos(within, f" {' '.join(words)}{'' if is_prefix else ' '}") > 0
-        case Not(part):
-            return not_(_decide(part))
-        case AllOf(parts):
-            return and_(*map(_decide, parts))
-        case AnyOf(parts):
-            return or_(*map(_decide, parts))
-    raise TypeError(query)
+def _readers_of(documents: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    return [
+        {"reader": mark, "id": document["id"], "thread_id": document["thread_id"]}
+        for document in documents
+        for mark in document["marks"].split()
+        if mark != HAS_FILES
+    ]

@@ -20,10 +20,15 @@ ON_SQLITE = (
 )
 ON_POSTGRES = (
     """CREATE TABLE search_words (
-        id bigint PRIMARY KEY, lexemes tsvector NOT NULL, text text COLLATE "C" NOT NULL
+        id bigint PRIMARY KEY, text text COLLATE "C" NOT NULL, instead text COLLATE "C"
     ) WITH (toast_tuple_target = 8160)""",
-    # The second column cuts time into eras of six days, so a search can start with the newest.
-    "CREATE INDEX search_words_lexemes_idx ON search_words USING gin (lexemes, (ARRAY[id >> 33]))",
+    """CREATE INDEX search_words_lexemes_idx ON search_words USING gin (
+        array_to_tsvector(string_to_array(btrim(coalesce(instead, text)), ' '))
+    )""",
+    """CREATE TABLE search_words_readers (
+        reader text COLLATE "C", id bigint, thread_id bigint NOT NULL,
+        PRIMARY KEY (reader, id) INCLUDE (thread_id)
+    )""",
     # Compressing a row that fits on a page costs more than storing and indexing it.
     "ALTER TABLE messages SET (toast_tuple_target = 8160)",
 )
@@ -45,6 +50,7 @@ def upgrade() -> None:
 
 
 def downgrade() -> None:
-    op.execute("DROP TABLE IF EXISTS search_words_terms")
+    for table in ("search_words_terms", "search_words_readers"):
+        op.execute(f"DROP TABLE IF EXISTS {table}")
     op.drop_table("search_words")
     op.drop_table("search_entries")
