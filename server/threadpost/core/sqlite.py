@@ -46,6 +46,8 @@ class Sqlite:
             connection = self._idle_readers.pop()
         except IndexError:
             connection = self.engine.connect()
+            # Any commit empties a reader's cache, so a larger one only holds memory.
+            _driver(connection).execute("PRAGMA cache_size = -500")
         driver = _driver(connection)
         driver.execute("BEGIN")
         try:
