@@ -1,8 +1,8 @@
 """A parcel as the pieces of its envelope, files included (7)."""
 
-from base64 import b64encode
 from dataclasses import dataclass
 
+from pybase64 import b64encode
 from pydantic_core import to_json
 
 from threadpost.files.holds import File

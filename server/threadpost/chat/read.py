@@ -10,13 +10,14 @@ from threadpost.core.clock import SECOND, from_datetime
 from threadpost.core.paging import Page
 from threadpost.core.transaction import Transaction
 from threadpost.threads.gate import Seat
-from threadpost.threads.read import Order
+from threadpost.threads.read import Order, list_messages
 from threadpost.threads.schemas import Message
 
 
-def complete_page(
-    tx: Transaction, seat: Seat, page: Page[Message], order: Order
+def read_chat(
+    tx: Transaction, seat: Seat, order: Order, limit: int, cursor: str | None
 ) -> Page[ChatMessage]:
+    page = list_messages(tx, seat, order, limit, cursor)
     marks = marks_on_our_messages(tx, seat.conversation.id) if seat.view.wrote else []
     shown = [_with_receipts(one, seat, marks) for one in page.items]
     failures, step = find_failures(tx, seat.view, shown), 1 if order == "asc" else -1

@@ -7,7 +7,7 @@ from threadpost.chat.erase import erase_chat
 from threadpost.chat.folders import CHATS, FOLDERS
 from threadpost.chat.listing import count_chats, list_chats
 from threadpost.chat.members import add_to_group, leave_group
-from threadpost.chat.read import complete_page
+from threadpost.chat.read import read_chat
 from threadpost.chat.say import say_all, say_one
 from threadpost.chat.schemas import Chat, ChatCounts, ChatFolder, ChatMessage, ChatPatch, NewChat
 from threadpost.chat.search import search_chats
@@ -24,7 +24,7 @@ from threadpost.mailbox.search.find import Search
 from threadpost.mailbox.search.follow import catch_up
 from threadpost.threads.compose import clean_html
 from threadpost.threads.gate import find_seat
-from threadpost.threads.read import Order, read_messages
+from threadpost.threads.read import Order, read_thread
 from threadpost.threads.schemas import NewMembers, NewMessage
 from threadpost.threads.send import Send
 from threadpost.threads.write import Content
@@ -56,9 +56,11 @@ async def list_chat_messages(
     cursor: PageCursor = None,
 ) -> Page[ChatMessage]:
     """In the order that every Domain shows. Private notices of failure come on top of `limit`."""
-    seat = await db.read(find_seat, caller, chat_id, CHATS)
-    page = await read_messages(db, seat, order, limit, cursor)
-    return await db.read(complete_page, seat, page, order)
+    return await read_thread(
+        db,
+        lambda tx: find_seat(tx, caller, chat_id, CHATS),
+        lambda tx, seat: read_chat(tx, seat, order, limit, cursor),
+    )
 
 
 @router.post("/chats", status_code=201)

@@ -4,10 +4,11 @@ Parsing or decoding 35 MB in one call holds Python's lock, and so every request,
 second. So long `data` strings are cut out of a body before it is parsed, and never copied.
 """
 
-import binascii
 import re
 import string
 from collections.abc import Iterator
+
+from pybase64 import b64decode
 
 STAND_IN = b"NaN"
 """It is not JSON, so no honest body has one, and the parser asks what to put in its place."""
@@ -44,4 +45,4 @@ def decode_data(data: memoryview) -> Iterator[bytes]:
     for at in range(0, len(data), _STEP):
         if at and data[at - 1] == ord("="):
             raise ValueError("has padding in its middle")
-        yield binascii.a2b_base64(data[at : at + _STEP], strict_mode=True)
+        yield b64decode(data[at : at + _STEP], validate=True)

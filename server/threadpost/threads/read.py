@@ -1,8 +1,8 @@
 """Reading a thread's messages, in the order of their keys (5.5). Reading marks nothing."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cache
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
 from sqlalchemy import Select, bindparam, select, tuple_
 
@@ -19,6 +19,7 @@ from threadpost.threads.show import show_message
 from threadpost.threads.tables import messages
 
 Order = Literal["asc", "desc"]
+Shown = TypeVar("Shown", bound=Page[Any])
 
 _KEY = (messages.c.second, messages.c.federation_id, messages.c.origin)
 _QUICK_THREAD_BYTES = 1 * MIB
@@ -40,13 +41,21 @@ def _query(order: Order, has_cursor: bool) -> Select[*tuple[Any, ...]]:
     return ordered.limit(bindparam("most"))
 
 
-async def read_messages(
-    db: Database, seat: Seat, order: Order, limit: int, cursor: str | None
-) -> Page[schemas.Message]:
-    people = len(seat.conversation.roster.entries)
-    is_quick = seat.view.size <= _QUICK_THREAD_BYTES and people <= _QUICK_THREAD_PEOPLE
-    read = db.read if is_quick else db.read_at_length
-    return await read(list_messages, seat, order, limit, cursor)
+async def read_thread(
+    db: Database, find: Callable[[Transaction], Seat], show: Callable[[Transaction, Seat], Shown]
+) -> Shown:
+    """A large one is kept off the event loop, and a small one takes a single read."""
+
+    def read(tx: Transaction) -> Shown:
+        return show(tx, find(tx))
+
+    def read_if_quick(tx: Transaction) -> Shown | None:
+        seat = find(tx)
+        people = len(seat.conversation.roster.entries)
+        is_quick = seat.view.size <= _QUICK_THREAD_BYTES and people <= _QUICK_THREAD_PEOPLE
+        return show(tx, seat) if is_quick else None
+
+    return await db.read(read_if_quick) or await db.read_at_length(read)
 
 
 def list_messages(

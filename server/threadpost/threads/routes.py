@@ -8,11 +8,12 @@ from threadpost.core.express import express
 from threadpost.core.idempotency import IdempotencyKey, Once, write_once
 from threadpost.core.paging import DEFAULT_LIMIT, Page, PageCursor, PageLimit
 from threadpost.core.transaction import Transaction
+from threadpost.threads import read
 from threadpost.threads.compose import clean_html
 from threadpost.threads.gate import find_seat
 from threadpost.threads.invite import invite
 from threadpost.threads.leave import remove_member
-from threadpost.threads.read import Order, read_messages
+from threadpost.threads.read import Order
 from threadpost.threads.schemas import (
     Message,
     NewMembers,
@@ -53,8 +54,11 @@ async def list_messages(
     cursor: PageCursor = None,
 ) -> Page[Message]:
     """A thread's messages and notices, in the order that every Domain shows."""
-    seat = await db.read(find_seat, caller, thread_id)
-    return await read_messages(db, seat, order, limit, cursor)
+    return await read.read_thread(
+        db,
+        lambda tx: find_seat(tx, caller, thread_id),
+        lambda tx, seat: read.list_messages(tx, seat, order, limit, cursor),
+    )
 
 
 @router.post("/threads/{thread_id}/messages", status_code=201)
