@@ -4,6 +4,7 @@ import random
 
 import pytest
 
+from tests.support.chats import say, start
 from threadpost.mailbox.search import fts5, matches, prefixes, tsvector
 
 WORDS = ["kite", "kites", "kitten", "heron", "rose"]
@@ -84,3 +85,19 @@ def test_a_prefix_of_many_or_very_long_words_finds_them_all(alice, ann, monkeypa
     assert found(ann, "kit*") == threads[5::-1]
     assert found(ann, "her*") == found(ann, "-kit*") == threads[:5:-1]
     assert found(ann, "heronж*") == found(ann, "her* h* hero* heronжж*") == [threads[6]]
+
+
+def test_chats_are_found_past_a_long_one_and_only_as_far_as_they_were_seen(network, a, alice, ann):
+    chats = [start(alice, ann, name=f"Chat {number}") for number in range(12)]
+    for chat in chats:
+        network.pass_time(hours=5)
+        say(alice, chat, "kite")
+    ann.call("DELETE", f"/chats/{chats[3]}")
+    ann.call("DELETE", f"/chats/{chats[0]}/members/{ann.address}")
+    network.pass_time(hours=5)
+    alice.write(ann, body="kite")
+    for chat in [chats[0], *[chats[5]] * 30]:
+        say(alice, chat, "kite")
+
+    expected = list(dict.fromkeys([chats[5], *chats[::-1]]))
+    assert [chat["id"] for chat in ann.items("/chats", q="kite", limit=1)] == expected

@@ -43,6 +43,18 @@ def test_accounts_are_made_once_and_listed_page_by_page(a, alice):
     assert items(a, "/accounts", address="ZOE@a.test") == listed[1:]
 
 
+def test_waiting_and_finished_envelopes_are_paged_as_one_list(a, alice, ann, bob):
+    ann.write(bob)
+    threads = [alice.write(to) for to in (bob, "pat@down.test", bob, "pat@down.test")]
+    eventually(lambda: len(bob.threads()) == 3 and not items(a, "/queue", peer="b.test"))
+
+    query = {"address": alice.address, "limit": 3}
+    first = a.admin.get("/envelopes", params=query).json()
+    listed = first["items"] + items(a, "/envelopes", cursor=first["next_cursor"], **query)
+    assert [job["thread_id"] for job in listed] == threads
+    assert [job["state"] == "done" for job in listed] == [True, False, True, False]
+
+
 def test_waiting_jobs_are_shown_without_content_then_retried_or_dropped(network, a, b, alice, bob):
     alice.write(bob)
     network.drain()

@@ -11,6 +11,7 @@ from threadpost.accounts.real_email import clear_real_email
 from threadpost.accounts.sessions import end_sessions
 from threadpost.accounts.tables import accounts, addresses
 from threadpost.changes.tables import changes, feeds
+from threadpost.chat.erase import forget_readers
 from threadpost.core.all_tables import all_tables
 from threadpost.core.clock import DAY
 from threadpost.core.errors import Problem
@@ -42,6 +43,7 @@ def delete_step(tx: Transaction, account_id: int) -> bool:
         update_account(tx, account_id, state="disabled")
     end_sessions(tx, account_id)
     person = Person(account_id, account.address, account.name)
+    forget_readers(tx, person)
     if not (leave_meetings(tx, person) and erase_mailbox(tx, person)):
         return False
     for table in reversed(all_tables().sorted_tables):

@@ -17,8 +17,8 @@ STARRED = "starred"
 SNOOZED = "snoozed"
 AHEAD = "ahead"
 """Threads with a message dated well after their last activity, such as one from a blocked sender.
-So in any other, no message is later than `active_at` plus `MOST_AHEAD`, which search relies on."""
-MOST_AHEAD = HOUR
+So in any other, no message is later than `active_at` plus `AHEAD_BY`, which search relies on."""
+AHEAD_BY = HOUR
 
 _COLUMNS = shelves.c.keys()
 _DELETE = shelves.delete().where(*(column == bindparam(column.name) for column in shelves.c))
@@ -34,8 +34,6 @@ def label_shelf(name: str) -> str:
 
 def shelves_of(view: View) -> list[str]:
     marks = [STARRED] * view.starred + [SNOOZED] * (view.snoozed_until is not None)
-    if view.dated > view.active_at + MOST_AHEAD:
-        marks.append(AHEAD)
     return [*marks, *map(label_shelf, view.labels)] if view.labels else marks
 
 
@@ -52,7 +50,7 @@ def places_of(some: Iterable[View]) -> set[Place]:
     return {
         (view.account_id, shelf, view.folder, view.active_at, view.thread_id)
         for view in some
-        for shelf in shelves_of(view)
+        for shelf in shelves_of(view) + [AHEAD] * (view.dated > view.active_at + AHEAD_BY)
     }
 
 

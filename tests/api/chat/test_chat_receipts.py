@@ -15,6 +15,7 @@ from tests.support.chats import (
 )
 from tests.support.machine import eventually
 from tests.support.peer import ACCEPTED, verdict
+from threadpost.admin.delete_account import delete_step
 from threadpost.chat.tables import chat_marks
 
 PAT = "pat@peer.test"
@@ -110,3 +111,20 @@ def test_who_read_a_chat_is_forgotten_with_its_last_copy(a, alice, ann):
     alice.call("DELETE", f"/chats/{chat}", params={"erase": True})
     with a.db.snapshot() as tx:
         assert tx.all(chat_marks.select()) == []
+
+
+def test_who_read_a_chat_is_forgotten_with_the_last_account_that_held_it(a, alice, ann, bob):
+    chats = start(alice, ann), start(alice, bob)
+    for chat in chats:
+        say(alice, chat)
+    eventually(lambda: bob.items("/chats") and messages(bob, chats[1]))
+    read(ann, chats[0])
+    read(bob, chats[1])
+    eventually(lambda: receipts(alice, chats[1]) == [(1, 1, 1)])
+
+    is_done = False
+    while not is_done:
+        with a.db.transaction() as tx:
+            is_done = delete_step(tx, alice.account.id)
+    with a.db.snapshot() as tx:
+        assert [mark.reader for mark in tx.all(chat_marks.select())] == [ann.address]

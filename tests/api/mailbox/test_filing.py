@@ -56,6 +56,22 @@ def test_stars_and_labels_list_by_activity_without_the_trash(alice, ann):
     assert listed(alice, folder="starred") == listed(alice, label="A") == []
 
 
+def test_a_label_is_listed_within_each_folder_and_list(a, alice, ann):
+    ann.patch(alice.write(ann), starred=True)
+    patches = [{"folder": folder, "starred": True} for folder in ("inbox", "archive", "trash")]
+    patches += [{"folder": "spam"}, {"snoozed_until": in_hours(a, 1)}]
+    inbox, archive, trash, spam, snoozed = threads = [alice.write(ann) for _ in patches]
+    for thread in (inbox, archive, trash):
+        ann.reply(thread)
+    for thread, patch in zip(threads, patches, strict=True):
+        ann.patch(thread, labels=["A"], **patch)
+
+    expected = {"inbox": [inbox], "archive": [archive, snoozed], "trash": [trash], "spam": [spam]}
+    expected |= {"sent": [archive, inbox], "starred": [archive, inbox], "snoozed": [snoozed]}
+    assert {folder: listed(ann, label="A", folder=folder) for folder in expected} == expected
+    assert {folder: listed(ann, q=f"label:a in:{folder}") for folder in expected} == expected
+
+
 def test_a_label_is_one_label_however_it_is_typed(alice, ann):
     thread = alice.write(ann)
     alice.call("POST", "/labels", {"name": "Café/Été", "color": "#2a7f62"})

@@ -4,10 +4,11 @@ The two are separate statements, since no planner guesses how many of a word's m
 person has, and a wrong guess about a join reads the whole mailbox.
 """
 
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
 from functools import lru_cache, partial
+from itertools import count
 
 from sqlalchemy import ColumnElement, and_, bindparam, literal, not_, or_, select
 
@@ -40,6 +41,8 @@ _FARTHEST = 1 << 62
 _MATCHES_PER_THREAD = 2
 _SMALL_MAILBOX = 1000
 
+_WindowOn = Callable[[int, range], Window | None]
+
 # The sum keeps the planner from starting at the account's views.
 _VISIBLE = (
     select(entries.c.id, entries.c.thread_id, entries.c.message_id, entries.c.arrival)
@@ -58,7 +61,7 @@ def newest_matches(
     worded = [part for part in parts if is_made_of(part, Phrase)]
     ids, others = _take_dates([part for part in parts if part not in worded])
     counts = find_counts(tx, account_id, [FACES[kind].home] if kind == CHAT else [*KEPT_FOLDERS])
-    is_small = sum(count["total"] for count in counts.values()) <= _SMALL_MAILBOX
+    is_small = sum(one["total"] for one in counts.values()) <= _SMALL_MAILBOX
     found: set[int] = set()
     sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small, found)
     filed = [part for part in others if is_made_of(part, Filed)]
@@ -74,30 +77,34 @@ def newest_matches(
 
 
 def _offer(
-    tx: Transaction, sought: Sought, window_on: Callable[[int, range], Window | None]
+    tx: Transaction, sought: Sought, window_on: _WindowOn
 ) -> Generator[list[int], None, None]:
     """The ids that match the words, newest first, less some that would be sifted out.
 
     Either the index or a window may be the quick way, so they take turns at doubling sizes.
     """
     words = words_of(tx)
-    size = max(sought.expected, words.worth_a_window)
-    while sought.ids:
-        with closing(words.newest(tx, sought)) as portions:
-            offered = 0
-            for some in portions:
-                yield some
-                offered += len(some)
-                if offered > size and not sought.is_small_mailbox:
-                    window = window_on(size // 2, range(sought.ids.start, some[-1]))
-                    size *= 2
-                    if window:
-                        break
-            else:
-                return
+    sizes = (max(sought.expected, words.worth_a_window) << turn for turn in count())
+    while sought.ids and (window := (yield from _until_a_window(tx, sought, sizes, window_on))):
         if window.entries:
             yield from words.newest(tx, sought.only(window.entries))
         sought = replace(sought, ids=range(sought.ids.start, window.ids.start))
+
+
+def _until_a_window(
+    tx: Transaction, sought: Sought, sizes: Iterator[int], window_on: _WindowOn
+) -> Generator[list[int], None, Window | None]:
+    """Returns a window on the ids that come next, or None if there are no more."""
+    offered, size = 0, next(sizes)
+    with closing(words_of(tx).newest(tx, sought)) as portions:
+        for some in portions:
+            yield some
+            offered += len(some)
+            if offered > size and not sought.is_small_mailbox:
+                if window := window_on(size // 2, range(sought.ids.start, some[-1])):
+                    return window
+                size = next(sizes)
+    return None
 
 
 def _take_dates(parts: Sequence[Query]) -> tuple[range, tuple[Query, ...]]:

@@ -27,7 +27,8 @@ _WORDS = text(f"""
 
 
 class Speller:
-    """For one search. A prefix of too many words stays a prefix."""
+    """For one search. A prefix of too many words stays a prefix. So does one that ends a
+    phrase, since each spelling would read the phrase's other words again."""
 
     def __init__(self, tx: Transaction) -> None:
         self._tx = tx
@@ -35,25 +36,22 @@ class Speller:
 
     def spell_out(self, query: Query) -> Query:
         match query:
-            case Phrase(is_prefix=True):
-                return self._spell_out_phrase(query)
+            case Phrase([_], is_prefix=True):
+                return self._spell_out_prefix(query)
             case Not(part):
                 return Not(self.spell_out(part))
             case AllOf(parts) | AnyOf(parts):
                 return replace(query, parts=tuple(map(self.spell_out, parts)))
         return query
 
-    def _spell_out_phrase(self, phrase: Phrase) -> Query:
-        *start, prefix = phrase.words
-        most = self._words_left // len(phrase.words)
+    def _spell_out_prefix(self, phrase: Phrase) -> Query:
+        [prefix], most = phrase.words, self._words_left
         if most <= 0 or len(prefix) >= _LONGEST_WORD:
             return phrase
         words = self._tx.execute(_WORDS, prefix=prefix, most=most).scalars().all()
-        self._words_left -= len(words) * len(phrase.words)
+        self._words_left -= len(words)
         if not 0 < len(words) <= most:
             return phrase
         return AnyOf(
-            tuple(
-                Phrase((*start, word), phrase.field, len(word) == _LONGEST_WORD) for word in words
-            )
+            tuple(Phrase((one,), phrase.field, len(one) == _LONGEST_WORD) for one in words)
         )

@@ -18,10 +18,10 @@ from threadpost.mailbox.search.ids import first_id_at
 from threadpost.mailbox.search.query import Query
 from threadpost.mailbox.search.tables import entries
 from threadpost.threads.conversation import FACES
-from threadpost.threads.shelves import AHEAD, MOST_AHEAD
+from threadpost.threads.shelves import AHEAD, AHEAD_BY
 from threadpost.threads.tables import shelves, views
 
-_LEEWAY = 2 * MOST_AHEAD  # an id too may be later than its message
+_LEEWAY = 2 * AHEAD_BY  # an id too may be later than its message
 _THREADS = select(views.c.thread_id, views.c.active_at)
 _AHEAD = Prepared(
     select(shelves.c.thread_id).where(
