@@ -48,6 +48,12 @@ class Site:
     def connection(self, url: str) -> HTTPConnection:
         return self._connections.setdefault(url, HTTPConnection(urlsplit(url).netloc))
 
+    def connect(self) -> None:
+        """With an untimed request, or whoever calls first would pay for the server's accepting."""
+        connection = self.connection(self.url)
+        connection.request("GET", "/healthz")
+        connection.getresponse().read()
+
     def hang_up(self) -> None:
         for connection in self._connections.values():
             connection.close()

@@ -1,5 +1,6 @@
 """Timing every route. The two servers take turns, so that noise falls on both alike."""
 
+import gc
 import json
 import math
 import re
@@ -35,6 +36,7 @@ def sweep_routes(sets: dict[int, DataSet], only: str, rounds: int) -> list[str]:
         called |= {errand: _warm_up(errand, casts) for errand in occasional.ERRANDS}
         timed = {" ".join(route.split()[:2]) for route in set().union(*called.values())}
         missed = [f"{route}: no errand calls it" for route in sorted(_documented(large) - timed)]
+        gc.freeze()  # our own collections are not the server's time
         for errand, routes in called.items():
             if any(re.search(only, route) for route in routes):
                 for _ in range(rounds if errand in everyday.ERRANDS else _OCCASIONAL_ROUNDS):
@@ -63,7 +65,7 @@ def _sign_in(site: Site) -> list[Caller]:
 def _run(errand: Errand, casts: Sequence[list[Caller]]) -> None:
     for big, *ordinary in casts:
         big.site.hang_up()  # or the server may, between two requests
-        big.site.connection(big.site.url).connect()
+        big.site.connect()
         for caller in dice.sample([big, dice.choice(ordinary)], 2):
             errand(caller)
 

@@ -41,6 +41,12 @@ def _give_back_large_buffers() -> None:
         tune(_M_ARENA_MAX, 1)
 
 
+def _keep_collections_short() -> None:
+    """Each one pauses every request. What starting up made will never be garbage."""
+    gc.freeze()
+    gc.set_threshold(4000, 4)
+
+
 async def _run_until_signalled(
     db: Database, listeners: Listeners | None, with_worker: bool
 ) -> None:
@@ -52,6 +58,5 @@ async def _run_until_signalled(
 
     for number in (signal.SIGTERM, signal.SIGINT):
         loop.add_signal_handler(number, on_signal)
-    # What starting up made will never be garbage, and scanning it would pause every request.
-    loop.call_later(1, gc.freeze)
+    loop.call_later(1, _keep_collections_short)
     await run_domain(db, listeners, stop, with_worker=with_worker)

@@ -4,7 +4,7 @@ import asyncio
 
 import structlog
 
-from threadpost.core.clock import DAY, HOUR
+from threadpost.core.clock import DAY, HOUR, MINUTE
 from threadpost.core.database import Database
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.index import fold_long_bodies, index_some, is_behind
@@ -21,15 +21,17 @@ async def keep_indexing(db: Database) -> None:
     """Until cancelled. Any number of workers may do it at once."""
     async with asyncio.TaskGroup() as tasks:
         tasks.create_task(_follow(db))
-        tasks.create_task(_compact_daily(db))
+        tasks.create_task(_keep_compacting(db))
 
 
-async def _compact_daily(db: Database) -> None:
-    """FTS5 removes a message by noting its words again. Only a merge rids the file of them."""
-    due_at = db.clock.now() + HOUR
+async def _keep_compacting(db: Database) -> None:
+    """FTS5 removes a message by noting its words again, and only a merge rids the file of them.
+    GIN keeps new entries in a list, which every search reads whole until it is merged."""
+    every = DAY if db.backend.is_embedded else MINUTE
+    due_at = db.clock.now() + min(every, HOUR)
     while True:
         await db.clock.wait(asyncio.Event(), due_at)
-        due_at = db.clock.now() + DAY
+        due_at = db.clock.now() + every
         try:
             is_more = await db.write(_compact, is_first_step=True)
             while is_more:

@@ -49,6 +49,7 @@ _readers = Table(
 _LOCK = text("SELECT pg_advisory_xact_lock(hashtext('threadpost search'))")
 _REMOVE = _words.delete().where(among(_words.c.id, "ids"))
 _REMOVE_READER = _readers.delete().where(*(key == bindparam(key.name) for key in _readers.c))
+_MERGE_PENDING = text("SELECT gin_clean_pending_list('search_words_lexemes_idx')")
 # The best plan depends on the words. The statements that follow find rows by key.
 _PLAN_WITH_CARE = text("""
     SELECT set_config('plan_cache_mode', 'force_custom_plan', true),
@@ -106,7 +107,8 @@ class Tsvector:
         tx.execute(_readers.delete())
 
     def compact(self, tx: Transaction, is_first_step: bool) -> bool:
-        """That is left to autovacuum."""
+        """What was removed is left to autovacuum."""
+        tx.execute(_MERGE_PENDING)
         return False
 
     def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:

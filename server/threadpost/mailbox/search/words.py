@@ -29,7 +29,7 @@ class Words(Hashable, Protocol):
     def clear(self, tx: Transaction) -> None: ...
 
     def compact(self, tx: Transaction, is_first_step: bool) -> bool:
-        """A short step towards holding no trace of what was removed. Says whether more remain."""
+        """A short step of merging the index's parts. Says whether more remain."""
 
     def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
         """The ids of the entries that match, newest first, a portion at a time."""
