@@ -5,7 +5,7 @@ import random
 import pytest
 
 from tests.support.chats import say, start
-from threadpost.mailbox.search import fts5, matches, prefixes, tsvector
+from threadpost.mailbox.search import matches, prefixes, tsvector
 
 WORDS = ["kite", "kites", "kitten", "heron", "rose"]
 
@@ -13,8 +13,8 @@ WORDS = ["kite", "kites", "kitten", "heron", "rose"]
 @pytest.fixture(autouse=True)
 def _every_mailbox_is_large(monkeypatch):
     monkeypatch.setattr(matches, "_SMALL_MAILBOX", 0)
-    monkeypatch.setattr(fts5.Fts5, "worth_a_window", 0)
-    monkeypatch.setattr(tsvector.Tsvector, "worth_a_window", 0)
+    monkeypatch.setattr(matches, "_WORTH_A_WINDOW", 0)
+    monkeypatch.setattr(matches, "_SMALLEST_WINDOW", 0)
     # Small enough for a few messages to be read in several goes, and to span many eras.
     tiny = {"_FIRST_READ": 3, "_BYTES_PER_READ_MESSAGE": 100, "_WORTH_A_TRIP": 0, "_ERA": 1 << 29}
     for name, value in (tiny | {"_SCARCE_WORD": 2, "_SCARCE_PREFIX": 2}).items():

@@ -10,7 +10,7 @@ from threadpost.core.paging import Page, cut_page, read_cursor
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.outbox.tables import pauses
-from threadpost.peers.allowlist import is_blocked
+from threadpost.peers.allowlist import find_blocked
 from threadpost.peers.client import Unreachable
 from threadpost.peers.directory import Directory, NotFederated
 from threadpost.peers.pins import Peer
@@ -33,17 +33,20 @@ def list_peers(tx: Transaction, limit: int, cursor: str | None) -> Page[KnownPee
 def _show_all(tx: Transaction, domains: list[str]) -> list[KnownPeer]:
     known = {row.domain: Peer.of(row) for row in tx.all(_PEERS, names=domains)}
     paused = {row.lane: row.until for row in tx.all(_PAUSES, names=domains)}
-    return [_show(tx, known.get(name) or Peer(name), paused.get(name)) for name in domains]
+    blocked = find_blocked(tx, domains)
+    return [
+        _show(tx, known.get(one) or Peer(one), paused.get(one), one in blocked) for one in domains
+    ]
 
 
-def _show(tx: Transaction, peer: Peer, paused_until: int | None) -> KnownPeer:
+def _show(tx: Transaction, peer: Peer, paused_until: int | None, is_blocked: bool) -> KnownPeer:
     return KnownPeer(
         domain=peer.domain,
         public_key=peer.pinned.public_key if peer.pinned else None,
         previous_public_keys=peer.keys(tx.now)[1:],
         extensions=peer.pinned.extensions if peer.pinned else [],
         fetched_at=rfc3339(peer.fetched_at) if peer.fetched_at else None,
-        blocked=is_blocked(tx, peer.domain),
+        blocked=is_blocked,
         paused_until=rfc3339(paused_until) if paused_until else None,
     )
 

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, bindparam, exists, select, text
 
 from threadpost.core.clock import DAY
 from threadpost.core.ids import new_uuid
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.files.tables import blobs, files
@@ -39,9 +40,8 @@ _SELECT = select(*(files.c[name] for name in File._fields[:-1]), blobs.c.key).jo
     files, blobs
 )
 _BY_ID = _SELECT.where(among(files.c.id, "ids"))
-_BY_HOLDER = _SELECT.where(
-    files.c.holder == bindparam("holder"), among(files.c.holder_id, "ids")
-).order_by(files.c.position)
+_is_held = (files.c.holder == bindparam("holder")) & among(files.c.holder_id, "ids")
+_BY_HOLDER = Prepared(_SELECT.where(_is_held).order_by(files.c.position))
 # The update changes nothing, but locks the row against a release that is under way.
 _RESERVE = text("""
     INSERT INTO blobs (sha256, key) VALUES (:sha256, :key)

@@ -2,10 +2,11 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import select
+from sqlalchemy import bindparam, select
 
 from threadpost.accounts.people import Person
 from threadpost.core.errors import Problem, not_found
+from threadpost.core.prepared import Prepared
 from threadpost.core.transaction import Transaction
 from threadpost.files.holds import File
 from threadpost.meetings.carry import under_current_rules
@@ -18,6 +19,13 @@ SEEN = seats.join(meetings).join(
     (revisions.c.meeting_id == seats.c.meeting_id) & (revisions.c.number == seats.c.revision),
 )
 """Each seat, with its meeting and the revision that it shows."""
+_SEAT = Prepared(
+    select(meetings, seats.c.address, seats.c.hidden, seats.c.revision)
+    .join_from(meetings, seats)
+    .where(
+        meetings.c.federation_id == bindparam("meeting"), seats.c.account_id == bindparam("owner")
+    )
+)
 
 
 class Seat(NamedTuple):
@@ -41,11 +49,7 @@ class Seat(NamedTuple):
 
 def find_seat(tx: Transaction, person: Person, meeting_id: str) -> Seat:
     """For reading."""
-    row = tx.first(
-        select(meetings, seats.c.address, seats.c.hidden, seats.c.revision)
-        .join_from(meetings, seats)
-        .where(meetings.c.federation_id == normal_id(meeting_id), seats.c.account_id == person.id)
-    )
+    row = tx.first(_SEAT, meeting=normal_id(meeting_id), owner=person.id)
     if row is None:
         raise not_found("meeting")
     meeting = Meeting(*row[: len(meetings.c)])

@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, select
+from sqlalchemy import ColumnElement, bindparam, select
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, files_held_by
@@ -23,7 +24,17 @@ IS_OWN_ANSWER = (answers.c.meeting_id == seats.c.meeting_id) & (
     answers.c.attendee == seats.c.address
 )
 
-_LOCK = select(meetings).where(among(meetings.c.federation_id, "ids")).order_by(meetings.c.id)
+_LOCK = Prepared(
+    select(meetings)
+    .where(among(meetings.c.federation_id, "ids"))
+    .order_by(meetings.c.id)
+    .with_for_update()
+)
+_is_revision = (revisions.c.meeting_id == bindparam("meeting")) & (
+    revisions.c.number == bindparam("number")
+)
+_ATTENDEES = Prepared(select(revisions.c.attendees).where(_is_revision))
+_REVISION = Prepared(select(revisions).where(_is_revision))
 
 
 @dataclass(slots=True)
@@ -53,22 +64,18 @@ class Held(NamedTuple):
 
 def lock_meetings(tx: Transaction, federation_ids: Iterable[str]) -> dict[str, Meeting]:
     """Comes before any change, or an answer and an invitation could miss each other."""
-    rows = tx.all(_LOCK.with_for_update(), ids=list(federation_ids))
+    rows = tx.all(_LOCK, ids=list(federation_ids))
     return {row.federation_id: Meeting(*row) for row in rows}
-
-
-def _is_revision(meeting_id: int, number: int) -> ColumnElement[bool]:
-    return (revisions.c.meeting_id == meeting_id) & (revisions.c.number == number)
 
 
 def find_attendees(tx: Transaction, meeting_id: int, number: int) -> list[str]:
     """Empty if the revision is not held, since each lists at least its organizer."""
-    return tx.scalar(select(revisions.c.attendees).where(_is_revision(meeting_id, number))) or []
+    return tx.scalar(_ATTENDEES, meeting=meeting_id, number=number) or []
 
 
 def get_revision(tx: Transaction, meeting_id: int, number: int) -> Held:
     """One that a seat or a job names, and that is therefore kept."""
-    [row] = tx.all(select(revisions).where(_is_revision(meeting_id, number)))
+    [row] = tx.all(_REVISION, meeting=meeting_id, number=number)
     return Held.of(row)
 
 

@@ -15,6 +15,8 @@ from threadpost.accounts.people import find_people
 from threadpost.changes.record import News, record
 from threadpost.core.addresses import domain_of
 from threadpost.core.ids import new_row_id
+from threadpost.core.prepared import Prepared
+from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, attach
 from threadpost.meetings.deliveries import send_answers_to_newcomers
@@ -25,8 +27,11 @@ from threadpost.protocol.meeting_answers import Answer
 from threadpost.protocol.meeting_schedule import Schedule
 from threadpost.threads.blocks import find_blockers
 
-_UPDATE_SEAT = seats.update().where(
-    seats.c.meeting_id == bindparam("meeting"), seats.c.account_id == bindparam("owner")
+_SEATS = Prepared(select(seats).where(seats.c.meeting_id == bindparam("meeting")))
+_DROP_STRANGERS = answers.delete().where(
+    answers.c.meeting_id == bindparam("meeting"),
+    answers.c.revision == bindparam("number"),
+    ~among(answers.c.attendee, "attendees"),
 )
 _MARK_AWAITED = (
     seats.update()
@@ -53,13 +58,14 @@ def store_revision(
         return
     schedule, listed = Schedule.of(revision), _find_listed(tx, revision)
     attach(tx, files, REVISION, _insert(tx, meeting, revision, schedule, list(listed)))
-    to_this = (answers.c.meeting_id == meeting.id) & (answers.c.revision == revision.revision)
-    tx.execute(answers.delete().where(to_this, answers.c.attendee.not_in(revision.attendees)))
+    tx.execute(
+        _DROP_STRANGERS, meeting=meeting.id, number=revision.revision, attendees=revision.attendees
+    )
     if revision.revision > meeting.latest:
         before = find_attendees(tx, meeting.id, meeting.latest)
         send_answers_to_newcomers(tx, meeting, before, revision)
         meeting.latest = revision.revision
-        tx.execute(meetings.update().where(meetings.c.id == meeting.id), latest=meeting.latest)
+        tx.update(meetings, [{"id": meeting.id, "latest": meeting.latest}])
     record(tx, _Seating(tx, meeting, revision, schedule).update(listed))
     tx.execute(_MARK_AWAITED, meeting=meeting.id, organizer=meeting.organizer)
 
@@ -86,7 +92,7 @@ def _insert(
         "schedule": SCHEDULE.dump_json(schedule).decode(),
         "document": revision.document(),
     }
-    tx.execute(revisions.insert(), **row)
+    tx.insert(revisions, [row])
     return row_id
 
 
@@ -110,7 +116,7 @@ class _Seating:
         self._blockers = {account_id for some in blockers.values() for account_id in some}
 
     def update(self, listed: dict[int, str]) -> list[News]:
-        rows = self._tx.all(select(seats).where(seats.c.meeting_id == self._meeting.id))
+        rows = self._tx.all(_SEATS, meeting=self._meeting.id)
         news = [one for row in rows if (one := self._change(row, listed.pop(row.account_id, None)))]
         return news + [self._add(account_id, address) for account_id, address in listed.items()]
 
@@ -133,7 +139,8 @@ class _Seating:
             return None
         if self._is_latest and seat.account_id not in self._blockers:
             changes["hidden"] = False
-        self._tx.execute(_UPDATE_SEAT, meeting=seat.meeting_id, owner=seat.account_id, **changes)
+        key = {"meeting_id": seat.meeting_id, "account_id": seat.account_id}
+        self._tx.update(seats, [key | changes])
         return self._news(seat.account_id, seat.address, "meeting.updated", notify=self._is_latest)
 
     def _news(self, account_id: int, address: str, kind: str, *, notify: bool) -> News:

@@ -1,5 +1,7 @@
 """Which Domains are heard and sent to (9.7)."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import select
 
 from threadpost.core.addresses import normal_domain
@@ -16,14 +18,20 @@ def is_allowed(tx: Transaction, domain: str) -> bool:
     allowed = tx.settings.allowed_peers
     if domain == tx.settings.domain or (allowed is not None and domain not in allowed):
         return False
-    return not is_blocked(tx, domain)
+    return not find_blocked(tx, [domain])
 
 
-def is_blocked(tx: Transaction, domain: str) -> bool:
+def find_blocked(tx: Transaction, domains: Sequence[str]) -> set[str]:
+    covering = {domain: _patterns_covering(domain) for domain in domains}
+    rows = tx.all(_ANY_BLOCK, patterns=[one for some in covering.values() for one in some])
+    blocks = {row.pattern for row in rows}
+    return {domain for domain, patterns in covering.items() if not blocks.isdisjoint(patterns)}
+
+
+def _patterns_covering(domain: str) -> list[str]:
     """`*.spam.test` covers every name under spam.test, and not spam.test itself."""
     labels = domain.split(".")
-    wildcards = [".".join(["*", *labels[start:]]) for start in range(1, len(labels))]
-    return tx.first(_ANY_BLOCK, patterns=[domain, *wildcards]) is not None
+    return [domain, *(".".join(["*", *labels[start:]]) for start in range(1, len(labels)))]
 
 
 def block(tx: Transaction, pattern: str) -> None:

@@ -40,7 +40,6 @@ _NEWEST_AMONG = _NEWEST.where(among(_words.c.rowid + 0, "among"))
 
 class Fts5:
     id: ColumnElement[int] = _words.c.rowid
-    worth_a_window = 300
 
     def lock(self, tx: Transaction) -> None:
         """SQLite has one writer anyway."""

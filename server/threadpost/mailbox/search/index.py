@@ -74,7 +74,7 @@ def fold_long_bodies(tx: Transaction) -> dict[int, str]:
     """Those of the next batch, by message. Folding them in the writer would hold up all mail."""
     batch, _ = _next_batch(tx)
     long = [row.message_id for row in batch if (row.size or 0) > _LONG_BYTES]
-    return {message.id: fold_body(message) for message in tx.all(_MESSAGES, ids=long)}
+    return {one.id: fold_body(one) for one in tx.all(_MESSAGES, ids=long)} if long else {}
 
 
 def index_some(tx: Transaction, folded: Mapping[int, str] | None = None) -> bool:

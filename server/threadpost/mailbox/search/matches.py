@@ -40,6 +40,8 @@ from threadpost.threads.views import KEPT_FOLDERS
 _FARTHEST = 1 << 62
 _MATCHES_PER_THREAD = 2
 _SMALL_MAILBOX = 1000
+_WORTH_A_WINDOW = 300  # ids, which take about as long to sift as a window does to open
+_SMALLEST_WINDOW = 128  # threads
 
 _WindowOn = Callable[[int, range], Window | None]
 
@@ -67,7 +69,9 @@ def newest_matches(
     filed = [part for part in others if is_made_of(part, Filed)]
     sift = _prepare(words, reader if len(filed) < len(others) else "", others)
     window = partial(open_window, tx, account_id, kind, filed, found=found)
-    with closing(_offer(tx, sought, window)) as portions:
+    is_narrow = any(isinstance(part, Filed) for part in filed)
+    first = sought.expected if is_narrow else max(sought.expected, _WORTH_A_WINDOW)
+    with closing(_offer(tx, sought, (first << turn for turn in count()), window)) as portions:
         for some in portions:
             rows = tx.all(sift, ids=some, found=list(found), account_id=account_id)
             for row in sorted(rows, reverse=True):
@@ -77,17 +81,15 @@ def newest_matches(
 
 
 def _offer(
-    tx: Transaction, sought: Sought, window_on: _WindowOn
+    tx: Transaction, sought: Sought, sizes: Iterator[int], window_on: _WindowOn
 ) -> Generator[list[int], None, None]:
     """The ids that match the words, newest first, less some that would be sifted out.
 
     Either the index or a window may be the quick way, so they take turns at doubling sizes.
     """
-    words = words_of(tx)
-    sizes = (max(sought.expected, words.worth_a_window) << turn for turn in count())
     while sought.ids and (window := (yield from _until_a_window(tx, sought, sizes, window_on))):
         if window.entries:
-            yield from words.newest(tx, sought.only(window.entries))
+            yield from words_of(tx).newest(tx, sought.only(window.entries))
         sought = replace(sought, ids=range(sought.ids.start, window.ids.start))
 
 
@@ -101,7 +103,8 @@ def _until_a_window(
             yield some
             offered += len(some)
             if offered > size and not sought.is_small_mailbox:
-                if window := window_on(size // 2, range(sought.ids.start, some[-1])):
+                threads, rest = max(size // 2, _SMALLEST_WINDOW), range(sought.ids.start, some[-1])
+                if window := window_on(threads, rest):
                     return window
                 size = next(sizes)
     return None

@@ -1,8 +1,9 @@
 """A query in PostgreSQL's terms: what narrows the search, and what decides."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-from sqlalchemy import ColumnElement, and_, func, literal_column, not_, or_, true
+from sqlalchemy import ColumnElement, Text, and_, bindparam, func, literal_column, not_, or_, true
 
 from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
 from threadpost.mailbox.search.tables import FIELDS
@@ -36,18 +37,41 @@ def _narrow(query: Query, by_prefix: bool) -> str | None:
     return None
 
 
-def decide(text: ColumnElement[str], query: Query) -> ColumnElement[bool]:
+def _needle(phrase: Phrase) -> str:
+    return f" {' '.join(phrase.words)}{'' if phrase.is_prefix else ' '}"
+
+
+def shape_of(query: Query, needles: dict[str, str]) -> Query:
+    """With the name of a parameter for the words of each phrase. Its value goes to `needles`."""
+    match query:
+        case Phrase(field=field):
+            needles[name := f"needle{len(needles)}"] = _needle(query)
+            return Phrase((name,), field)
+        case Not(part):
+            return Not(shape_of(part, needles))
+        case AllOf(parts) | AnyOf(parts):
+            return replace(query, parts=tuple(shape_of(part, needles) for part in parts))
+    raise TypeError(query)
+
+
+def named_needle(phrase: Phrase) -> ColumnElement[str]:
+    """For deciding by a shape."""
+    return bindparam(phrase.words[0], type_=Text)
+
+
+def decide(
+    text: ColumnElement[str], query: Query, needle: Callable[[Phrase], object] = _needle
+) -> ColumnElement[bool]:
     """`text` has a line for each field, with one space around each word."""
     match query:
-        case Phrase(words, field, is_prefix):
-            within = text
+        case Phrase(field=field):
             if field:
-                within = func.split_part(within, "\n", literal_column(str(FIELDS.index(field) + 1)))
-            return func.strpos(within, f" {' '.join(words)}{'' if is_prefix else ' '}") > 0
+                text = func.split_part(text, "\n", literal_column(str(FIELDS.index(field) + 1)))
+            return func.strpos(text, needle(query)) > 0
         case Not(part):
-            return not_(decide(text, part))
+            return not_(decide(text, part, needle))
         case AllOf(parts):
-            return and_(true(), *(decide(text, part) for part in parts))
+            return and_(true(), *(decide(text, part, needle) for part in parts))
         case AnyOf(parts):
-            return or_(*(decide(text, part) for part in parts))
+            return or_(*(decide(text, part, needle) for part in parts))
     raise TypeError(query)

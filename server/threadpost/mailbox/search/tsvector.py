@@ -7,9 +7,10 @@ GIN knows no order, and gives all of its matches at once. So a search first read
 latest messages themselves, and turns to GIN only when matches are scarce among them.
 """
 
-from collections.abc import Generator, Iterator, Mapping, Sequence
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     BigInteger,
@@ -22,20 +23,28 @@ from sqlalchemy import (
     bindparam,
     cast,
     func,
-    literal,
     literal_column,
     select,
     text,
 )
 from sqlalchemy.types import UserDefinedType
 
+from threadpost.core.prepared import Prepared
 from threadpost.core.schema import RowId, among, row_id
-from threadpost.core.transaction import Transaction
+from threadpost.core.transaction import Row, Transaction
 from threadpost.mailbox.search.marks import HAS_FILES
 from threadpost.mailbox.search.query import AllOf, Query
 from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tables import FIELDS
-from threadpost.mailbox.search.tsquery import LONGEST_LEXEME, UNLISTED, decide, express, has_prefix
+from threadpost.mailbox.search.tsquery import (
+    LONGEST_LEXEME,
+    UNLISTED,
+    decide,
+    express,
+    has_prefix,
+    named_needle,
+    shape_of,
+)
 
 _words = Table("search_words", MetaData(), row_id(), Column("text", Text), Column("instead", Text))
 _readers = Table(
@@ -51,19 +60,21 @@ _REMOVE = _words.delete().where(among(_words.c.id, "ids"))
 _REMOVE_READER = _readers.delete().where(*(key == bindparam(key.name) for key in _readers.c))
 _MERGE_PENDING = text("SELECT gin_clean_pending_list('search_words_lexemes_idx')")
 # The best plan depends on the words. The statements that follow find rows by key.
-_PLAN_WITH_CARE = text("""
+_PLAN_WITH_CARE = Prepared(
+    text("""
     SELECT set_config('plan_cache_mode', 'force_custom_plan', true),
         set_config('max_parallel_workers_per_gather', '0', true), set_config('jit', 'off', true),
         set_config('enable_seqscan', 'off', true), set_config('enable_hashjoin', 'off', true),
         set_config('enable_mergejoin', 'off', true)
 """)
+)
 # What GIN indexes.
 _lexemes: ColumnElement[str] = literal_column(
     "array_to_tsvector(string_to_array(btrim(coalesce(instead, text)), ' '))"
 )
-_ERA = 1 << 33
-"""The ids of about six days. Each reader's mark is indexed once more, with the message's era."""
-_ERAS_IN_A_SPAN = (6, 24)
+_ERA = 1 << 35
+"""The ids of about 25 days. Each reader's mark is indexed once more, with the message's era."""
+_ERAS_IN_A_SPAN = (2, 5)
 _unindexed_id = _words.c.id + 0  # keeps the planner to GIN
 
 _LONGEST_VECTOR = 200_000  # characters
@@ -87,7 +98,6 @@ class _Tsquery(UserDefinedType[str]):
 
 class Tsvector:
     id: ColumnElement[int] = _words.c.id
-    worth_a_window = 100
 
     def lock(self, tx: Transaction) -> None:
         tx.execute(_LOCK)
@@ -112,7 +122,7 @@ class Tsvector:
         return False
 
     def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
-        tx.execute(_PLAN_WITH_CARE)
+        tx.execute_each(_PLAN_WITH_CARE, [{}])
         sizes = sought.portions()
         for lot in _search(tx, sought):
             ids = iter(sorted(lot or (), reverse=True))
@@ -132,43 +142,67 @@ def _is_candidate(expression: ColumnElement[str]) -> ColumnElement[bool]:
 
 def _search(tx: Transaction, sought: Sought) -> Iterator[_Lot]:
     """Each lot is older than the last."""
-    whole = AllOf(tuple(sought.parts))
-    matches = select(func.array_agg(_words.c.id)).where(decide(_words.c.text, whole))
+    whole, needles = AllOf(tuple(sought.parts)), dict[str, str]()
+    queries = _prepare(shape_of(whole, needles))
     if sought.among is not None:
-        yield tx.scalar(matches.where(among(_words.c.id, "among")), among=sought.among)
+        yield tx.scalar(queries.among, among=sought.among, **needles)
         return
     # GIN reads everyone's matches of a prefix, and at each asking.
     is_prefix = has_prefix(whole)
-    if ids := (yield from _read_latest(tx, sought, _SCARCE_PREFIX if is_prefix else _SCARCE_WORD)):
+    scarce = _SCARCE_PREFIX if is_prefix else _SCARCE_WORD
+    if ids := (yield from _read_latest(partial(tx.all, queries.latest, **needles), sought, scarce)):
         eras = () if is_prefix or sought.is_small_mailbox else _ERAS_IN_A_SPAN
         for mark, span in _spans(sought.reader, ids, eras):
-            expression = express(mark, sought.parts, by_prefix=not sought.is_small_mailbox)
-            within = (_unindexed_id >= span.start) & (_unindexed_id < span.stop)
-            yield tx.scalar(matches.where(_is_candidate(literal(expression)), within))
+            narrow = express(mark, sought.parts, by_prefix=not sought.is_small_mailbox)
+            yield tx.scalar(queries.gin, narrow=narrow, start=span.start, stop=span.stop, **needles)
 
 
-def _read_latest(tx: Transaction, sought: Sought, scarce: int) -> Generator[_Lot, None, range]:
+def _read_latest(
+    read: Callable[..., Sequence[Row]], sought: Sought, scarce: int
+) -> Generator[_Lot, None, range]:
     """Until less than one in `scarce` matches. Returns the ids that are left."""
-    query, ids, most = _select_latest(sought), sought.ids, _FIRST_READ
-    credit = scarce
+    ids, most, credit = sought.ids, _FIRST_READ, scarce
     while credit > 0:
-        values = {"start": ids.start, "stop": ids.stop, "found": sought.found}
-        [(offered, read, oldest, lot)] = tx.all(query, most=most, **values)
-        yield lot
-        if read == offered < most:
+        [row] = read(
+            reader=sought.reader, found=sought.found, start=ids.start, stop=ids.stop, most=most
+        )
+        yield row.lot
+        if row.read == row.offered < most:
             return range(0)
-        credit = min(credit + scarce * len(lot or ()) - read, _LARGEST_READ)
-        ids, most = range(ids.start, oldest), min(2 * most, _LARGEST_READ)
+        credit = min(credit + scarce * len(row.lot or ()) - row.read, _LARGEST_READ)
+        ids, most = range(ids.start, row.oldest), min(2 * most, _LARGEST_READ)
     return ids
 
 
-def _select_latest(sought: Sought) -> Select[*tuple[Any, ...]]:
-    """Of the `most` latest messages, it reads fewer if they are long."""
+class _Queries(NamedTuple):
+    latest: Prepared
+    among: Prepared
+    gin: Prepared
+
+
+@lru_cache(maxsize=32)
+def _prepare(shape: Query) -> _Queries:
+    """Building a statement takes longer than running it."""
+    matches = select(func.array_agg(_words.c.id).label("lot"))
+    matches = matches.where(decide(_words.c.text, shape, named_needle))
+    return _Queries(
+        Prepared(_select_latest(shape)),
+        Prepared(matches.where(among(_words.c.id, "among"))),
+        Prepared(matches.where(_is_candidate(bindparam("narrow")), _is_within(_unindexed_id))),
+    )
+
+
+def _is_within(entry_id: ColumnElement[int]) -> ColumnElement[bool]:
+    return (entry_id >= bindparam("start")) & (entry_id < bindparam("stop"))
+
+
+def _select_latest(shape: Query) -> Select[*tuple[Any, ...]]:
+    """Of the reader's `most` latest messages, it reads fewer if they are long."""
     most = bindparam("most", type_=BigInteger)
     latest = (
         select(_readers.c.id)
-        .where(_readers.c.reader == sought.reader, ~among(_readers.c.thread_id, "found"))
-        .where(_readers.c.id >= bindparam("start"), _readers.c.id < bindparam("stop"))
+        .where(_readers.c.reader == bindparam("reader"), _is_within(_readers.c.id))
+        .where(~among(_readers.c.thread_id, "found"))
         .order_by(_readers.c.id.desc())
         .limit(most)
         .subquery()
@@ -177,12 +211,12 @@ def _select_latest(sought: Sought) -> Select[*tuple[Any, ...]]:
     bytes_before = func.sum(size).over(order_by=latest.c.id.desc()) - size
     fits = (bytes_before < most * _BYTES_PER_READ_MESSAGE).label("fits")
     rows = select(latest, _words.c.text, fits).join(_words, _words.c.id == latest.c.id).subquery()
-    is_match = rows.c.fits & decide(rows.c.text, AllOf(tuple(sought.parts)))
+    is_match = rows.c.fits & decide(rows.c.text, shape, named_needle)
     return select(
-        func.count(),
-        func.count().filter(rows.c.fits),
-        func.min(rows.c.id).filter(rows.c.fits),
-        func.array_agg(rows.c.id).filter(is_match),
+        func.count().label("offered"),
+        func.count().filter(rows.c.fits).label("read"),
+        func.min(rows.c.id).filter(rows.c.fits).label("oldest"),
+        func.array_agg(rows.c.id).filter(is_match).label("lot"),
     )
 
 

@@ -16,8 +16,6 @@ class Words(Hashable, Protocol):
     """A document is a row of `search_entries`, with its folded `body`."""
 
     id: ColumnElement[int]
-    worth_a_window: int
-    """Finding and sifting this many ids takes about as long as opening a window."""
 
     def lock(self, tx: Transaction) -> None:
         """One transaction at a time changes the index."""
