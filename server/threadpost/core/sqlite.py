@@ -150,7 +150,6 @@ def _configure(connection: sqlite3.Connection, _record: object) -> None:
         PRAGMA fullfsync = ON;
         PRAGMA foreign_keys = ON;
         PRAGMA secure_delete = ON;
-        PRAGMA wal_autocheckpoint = 4000;
         PRAGMA journal_size_limit = 67108864;
         """
     )

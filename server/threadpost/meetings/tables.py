@@ -55,6 +55,7 @@ answers = Table(
 
 # One person's place at a meeting. `revision` is the highest that lists them, and the one they see.
 # `awaited` is an invitation with no answer yet. `size` is what it adds to their storage.
+# It keeps its rowid: without one, SQLite fetches the row of each past meeting before passing it.
 seats = Table(
     "meeting_seats",
     metadata,
@@ -74,7 +75,6 @@ seats = Table(
         "meeting_seats_awaited_idx",
         *("account_id", "awaited", "hidden", "single", "starts_at", "meeting_id", "ends_at"),
     ),
-    sqlite_with_rowid=False,
 )
 
 calendar_feeds = Table(

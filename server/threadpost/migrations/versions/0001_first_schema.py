@@ -626,7 +626,6 @@ def upgrade() -> None:
             ["meeting_id"], ["meetings.id"], name=op.f("meeting_seats_meeting_id_fkey")
         ),
         sa.PrimaryKeyConstraint("meeting_id", "account_id", name=op.f("meeting_seats_pkey")),
-        sqlite_with_rowid=False,
     )
     op.create_index(
         "meeting_seats_agenda_idx",
