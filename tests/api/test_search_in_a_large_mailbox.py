@@ -101,3 +101,8 @@ def test_chats_are_found_past_a_long_one_and_only_as_far_as_they_were_seen(netwo
 
     expected = list(dict.fromkeys([chats[5], *chats[::-1]]))
     assert [chat["id"] for chat in ann.items("/chats", q="kite", limit=1)] == expected
+    ann.write(alice, body="kite")
+    network.pass_time(hours=5)
+    for _ in range(9):
+        say(alice, chats[5], "kite")
+    assert ann.items("/chats", q="kite in:sent", limit=1) == []

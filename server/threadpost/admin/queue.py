@@ -1,6 +1,7 @@
 """The outbox, as an operator sees it."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from sqlalchemy import select
 
@@ -36,11 +37,8 @@ def list_jobs(tx: Transaction, which: JobFilter, limit: int, cursor: str | None)
     kinds = [query.where(jobs.c.finished_at.is_(None)).order_by(jobs.c.id + 0)]
     if which.finished_too:
         kinds.append(query.where(jobs.c.finished_at.is_not(None)).order_by(jobs.c.id))
-    # A job that finishes between the two reads is in both.
-    found = {row.id: row for kind in kinds for row in tx.all(kind.limit(limit + 1))}
-    page, next_cursor = cut_page(
-        [found[key] for key in sorted(found)], limit, lambda row: (row.id,)
-    )
+    rows = [row for kind in kinds for row in tx.all(kind.limit(limit + 1))]
+    page, next_cursor = cut_page(sorted(rows, key=attrgetter("id")), limit, lambda row: (row.id,))
     made: dict[int, list[Row]] = {row.id: [] for row in page}
     for attempt in tx.all(_ATTEMPTS, ids=list(made)):
         made[attempt.job_id].append(attempt)

@@ -32,7 +32,8 @@ def select_filed(
 ) -> tuple[list[Prepared], str | None]:
     """For `read_lists`: the folders that the parts leave, and a shelf if they name one."""
     shelf, every = next(filter(None, map(_shelf_of, parts)), None), FACES[kind].folders
-    named = next((folder for folder in (*every, SENT) if Filed("in", folder) in parts), None)
+    listed = (*every, SENT) if kind == MAIL else every
+    named = next((folder for folder in listed if Filed("in", folder) in parts), None)
     folders = folders_behind(named, bool(shelf)) if named else every
     allowed = (folder for folder in folders if Not(Filed("in", folder)) not in parts)
     return [_prepare(query, folder, bool(shelf), tuple(parts)) for folder in allowed], shelf

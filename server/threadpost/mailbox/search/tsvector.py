@@ -81,7 +81,7 @@ _LONGEST_VECTOR = 200_000  # characters
 _FIRST_READ, _LARGEST_READ = 200, 3200
 _BYTES_PER_READ_MESSAGE = 8000
 _WORTH_A_TRIP = 100  # ids to sift
-_SCARCE_WORD, _SCARCE_PREFIX = 30, 300
+_SCARCE_WORD, _SCARCE_PREFIX = 30, 300  # one match in so many messages
 
 _Lot = list[int] | None
 """Ids in no order."""
