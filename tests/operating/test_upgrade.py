@@ -32,6 +32,7 @@ def url(request):
 def test_an_upgrade_that_is_killed_half_way_finishes_at_the_next_start(url, network):
     a = network.add("a.test", database_url=url)
     _, ann, thread = fill(a)
+    assert ann.items("/threads", q="鈴虫"), "so that nothing waits to be indexed"
     a.stop()
     with a.db.transaction() as tx:
         run_alembic(tx.connection, REVISIONS[-2], down=True)

@@ -47,6 +47,12 @@ def upgrade() -> None:
     )
     for statement in ON_SQLITE if op.get_bind().dialect.name == "sqlite" else ON_POSTGRES:
         op.execute(statement)
+    # The index starts empty, so every message is yet to be seen.
+    op.execute("DELETE FROM unindexed")
+    op.execute("""
+        INSERT INTO unindexed (id, thread_id, message_id)
+        SELECT id, thread_id, id FROM messages WHERE NOT notice AND NOT erased
+    """)
 
 
 def downgrade() -> None:
