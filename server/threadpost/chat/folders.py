@@ -5,7 +5,7 @@ from threadpost.threads.conversation import CHAT, FACES
 CHATS = (CHAT,)
 """The `kinds` for the functions of `threads`."""
 
-SHOWN, BLOCKED, HIDDEN = FACES[CHAT].folders
+SHOWN, BLOCKED, [HIDDEN] = FACES[CHAT].home, FACES[CHAT].unwanted, FACES[CHAT].others
 
 FOLDERS = {"shown": SHOWN, "hidden": HIDDEN, "blocked": BLOCKED}
 """By the names that the API gives them."""

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, bindparam, column, select, table, text
 from threadpost.core.schema import RowId, among
 from threadpost.core.transaction import Transaction
 from threadpost.mailbox.search.prefixes import Speller
-from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
+from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query, map_phrases
 from threadpost.mailbox.search.sought import Sought
 from threadpost.mailbox.search.tables import FIELDS
 
@@ -59,11 +59,15 @@ class Fts5:
         tx.execute(_MERGE, pages=-_PAGES_AT_ONCE if is_first_step else _PAGES_AT_ONCE)
         return bool(tx.scalar(_CHANGES) - before > 1)
 
+    def begin_search(self, tx: Transaction, parts: Sequence[Query]) -> Sequence[Query]:
+        speller = Speller(tx)
+        return [map_phrases(part, speller.spell_out) for part in parts]
+
     def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
         """SQLite looks no further than its rows are fetched."""
         values = {"start": sought.ids.start, "stop": sought.ids.stop, "among": sought.among}
         statement = _NEWEST if sought.among is None else _NEWEST_AMONG
-        expression = self.express(sought.reader, [*map(Speller(tx).spell_out, sought.parts)])
+        expression = self.express(sought.reader, sought.parts)
         with tx.execute(statement, expression=expression, **values) as result:
             for size in sought.portions():
                 if not (ids := [row[0] for row in result.fetchmany(size)]):

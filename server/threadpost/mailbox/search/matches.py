@@ -65,7 +65,8 @@ def newest_matches(
     counts = find_counts(tx, account_id, [FACES[kind].home] if kind == CHAT else [*KEPT_FOLDERS])
     is_small = sum(one["total"] for one in counts.values()) <= _SMALL_MAILBOX
     found: set[int] = set()
-    sought = Sought(reader, worded, ids, _MATCHES_PER_THREAD * threads, is_small, found)
+    asked = words.begin_search(tx, worded)
+    sought = Sought(reader, asked, ids, _MATCHES_PER_THREAD * threads, is_small, found)
     filed = [part for part in others if is_made_of(part, Filed)]
     sift = _prepare(words, reader if len(filed) < len(others) else "", others)
     window = partial(open_window, tx, account_id, kind, filed, found=found)

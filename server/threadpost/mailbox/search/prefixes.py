@@ -4,12 +4,10 @@ It reads everyone's matches of a prefix before it gives the first, but those of 
 as they are fetched.
 """
 
-from dataclasses import replace
-
 from sqlalchemy import text
 
 from threadpost.core.transaction import Transaction
-from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
+from threadpost.mailbox.search.query import AnyOf, Phrase, Query
 
 _MOST_WORDS = 2000  # in a search. Each holds a page of every segment in memory
 _LONGEST_WORD = 100  # FTS5 cuts a very long one, maybe within a character
@@ -34,17 +32,9 @@ class Speller:
         self._tx = tx
         self._words_left = _MOST_WORDS
 
-    def spell_out(self, query: Query) -> Query:
-        match query:
-            case Phrase([_], is_prefix=True):
-                return self._spell_out_prefix(query)
-            case Not(part):
-                return Not(self.spell_out(part))
-            case AllOf(parts) | AnyOf(parts):
-                return replace(query, parts=tuple(map(self.spell_out, parts)))
-        return query
-
-    def _spell_out_prefix(self, phrase: Phrase) -> Query:
+    def spell_out(self, phrase: Phrase) -> Query:
+        if not phrase.is_prefix or len(phrase.words) > 1:
+            return phrase
         [prefix], most = phrase.words, self._words_left
         if most <= 0 or len(prefix) >= _LONGEST_WORD:
             return phrase

@@ -9,7 +9,7 @@ import re
 import unicodedata
 from collections import deque
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from threadpost.core.text import storable
@@ -76,6 +76,17 @@ def is_made_of(query: Query, kind: type[Phrase] | type[Filed]) -> bool:
         case AllOf(parts) | AnyOf(parts):
             return all(is_made_of(part, kind) for part in parts)
     return isinstance(query, kind)
+
+
+def map_phrases(query: Query, change: Callable[[Phrase], Query]) -> Query:
+    match query:
+        case Phrase():
+            return change(query)
+        case Not(part):
+            return Not(map_phrases(part, change))
+        case AllOf(parts) | AnyOf(parts):
+            return replace(query, parts=tuple(map_phrases(part, change) for part in parts))
+    return query
 
 
 def parse(text: str, own_addresses: Callable[[], Sequence[str]]) -> Query | None:

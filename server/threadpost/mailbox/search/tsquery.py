@@ -1,11 +1,10 @@
 """A query in PostgreSQL's terms: what narrows the search, and what decides."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from sqlalchemy import ColumnElement, Text, and_, bindparam, func, literal_column, not_, or_, true
 
-from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query
+from threadpost.mailbox.search.query import AllOf, AnyOf, Not, Phrase, Query, map_phrases
 from threadpost.mailbox.search.tables import FIELDS
 
 UNLISTED = "§unlisted"
@@ -37,41 +36,35 @@ def _narrow(query: Query, by_prefix: bool) -> str | None:
     return None
 
 
-def _needle(phrase: Phrase) -> str:
-    return f" {' '.join(phrase.words)}{'' if phrase.is_prefix else ' '}"
+def shape_of(query: Query) -> tuple[Query, dict[str, str]]:
+    """With the name of a parameter for the words of each phrase, and what each name stands for."""
+    needles: dict[str, str] = {}
+
+    def name_words(phrase: Phrase) -> Phrase:
+        name = f"needle{len(needles)}"
+        needles[name] = f" {' '.join(phrase.words)}{'' if phrase.is_prefix else ' '}"
+        return Phrase((name,), phrase.field)
+
+    return map_phrases(query, name_words), needles
 
 
-def shape_of(query: Query, needles: dict[str, str]) -> Query:
-    """With the name of a parameter for the words of each phrase. Its value goes to `needles`."""
-    match query:
-        case Phrase(field=field):
-            needles[name := f"needle{len(needles)}"] = _needle(query)
-            return Phrase((name,), field)
-        case Not(part):
-            return Not(shape_of(part, needles))
-        case AllOf(parts) | AnyOf(parts):
-            return replace(query, parts=tuple(shape_of(part, needles) for part in parts))
-    raise TypeError(query)
-
-
-def named_needle(phrase: Phrase) -> ColumnElement[str]:
-    """For deciding by a shape."""
-    return bindparam(phrase.words[0], type_=Text)
+def _parameter(name: str) -> ColumnElement[str]:
+    return bindparam(name, type_=Text)
 
 
 def decide(
-    text: ColumnElement[str], query: Query, needle: Callable[[Phrase], object] = _needle
+    text: ColumnElement[str], shape: Query, needle: Callable[[str], object] = _parameter
 ) -> ColumnElement[bool]:
     """`text` has a line for each field, with one space around each word."""
-    match query:
-        case Phrase(field=field):
+    match shape:
+        case Phrase([name], field):
             if field:
                 text = func.split_part(text, "\n", literal_column(str(FIELDS.index(field) + 1)))
-            return func.strpos(text, needle(query)) > 0
+            return func.strpos(text, needle(name)) > 0
         case Not(part):
             return not_(decide(text, part, needle))
         case AllOf(parts):
             return and_(true(), *(decide(text, part, needle) for part in parts))
         case AnyOf(parts):
             return or_(*(decide(text, part, needle) for part in parts))
-    raise TypeError(query)
+    raise TypeError(shape)

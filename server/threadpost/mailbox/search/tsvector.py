@@ -42,7 +42,6 @@ from threadpost.mailbox.search.tsquery import (
     decide,
     express,
     has_prefix,
-    named_needle,
     shape_of,
 )
 
@@ -121,8 +120,11 @@ class Tsvector:
         tx.execute(_MERGE_PENDING)
         return False
 
-    def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
+    def begin_search(self, tx: Transaction, parts: Sequence[Query]) -> Sequence[Query]:
         tx.execute_each(_PLAN_WITH_CARE, [{}])
+        return parts
+
+    def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
         sizes = sought.portions()
         for lot in _search(tx, sought):
             ids = iter(sorted(lot or (), reverse=True))
@@ -133,7 +135,8 @@ class Tsvector:
         return express(reader, parts, by_prefix=True)
 
     def match(self, expression: ColumnElement[str], parts: Sequence[Query]) -> ColumnElement[bool]:
-        return _is_candidate(expression) & decide(_words.c.text, AllOf(tuple(parts)))
+        shape, needles = shape_of(AllOf(tuple(parts)))
+        return _is_candidate(expression) & decide(_words.c.text, shape, needles.get)
 
 
 def _is_candidate(expression: ColumnElement[str]) -> ColumnElement[bool]:
@@ -142,8 +145,9 @@ def _is_candidate(expression: ColumnElement[str]) -> ColumnElement[bool]:
 
 def _search(tx: Transaction, sought: Sought) -> Iterator[_Lot]:
     """Each lot is older than the last."""
-    whole, needles = AllOf(tuple(sought.parts)), dict[str, str]()
-    queries = _prepare(shape_of(whole, needles))
+    whole = AllOf(tuple(sought.parts))
+    shape, needles = shape_of(whole)
+    queries = _prepare(shape)
     if sought.among is not None:
         yield tx.scalar(queries.among, among=sought.among, **needles)
         return
@@ -184,7 +188,7 @@ class _Queries(NamedTuple):
 def _prepare(shape: Query) -> _Queries:
     """Building a statement takes longer than running it."""
     matches = select(func.array_agg(_words.c.id).label("lot"))
-    matches = matches.where(decide(_words.c.text, shape, named_needle))
+    matches = matches.where(decide(_words.c.text, shape))
     return _Queries(
         Prepared(_select_latest(shape)),
         Prepared(matches.where(among(_words.c.id, "among"))),
@@ -211,7 +215,7 @@ def _select_latest(shape: Query) -> Select[*tuple[Any, ...]]:
     bytes_before = func.sum(size).over(order_by=latest.c.id.desc()) - size
     fits = (bytes_before < most * _BYTES_PER_READ_MESSAGE).label("fits")
     rows = select(latest, _words.c.text, fits).join(_words, _words.c.id == latest.c.id).subquery()
-    is_match = rows.c.fits & decide(rows.c.text, shape, named_needle)
+    is_match = rows.c.fits & decide(rows.c.text, shape)
     return select(
         func.count().label("offered"),
         func.count().filter(rows.c.fits).label("read"),
@@ -237,7 +241,7 @@ def _era_mark(reader: str, entry_id: int) -> str:
 
 def _row_of(document: Mapping[str, Any]) -> dict[str, Any]:
     """Where the index has no room for the text, it takes the words of `instead`."""
-    eras = (_era_mark(reader, document["id"]) for reader in document["marks"].split())
+    eras = (_era_mark(reader, document["id"]) for reader in _reader_marks(document))
     fields = {**document, "marks": " ".join([document["marks"], *eras])}
     words = [word for name in FIELDS for word in (*fields[name].split(), "\n")]
     words += document["body"].split()
@@ -253,6 +257,9 @@ def _readers_of(documents: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
     return [
         {"reader": mark, "id": document["id"], "thread_id": document["thread_id"]}
         for document in documents
-        for mark in document["marks"].split()
-        if mark != HAS_FILES
+        for mark in _reader_marks(document)
     ]
+
+
+def _reader_marks(document: Mapping[str, Any]) -> list[str]:
+    return [mark for mark in document["marks"].split() if mark != HAS_FILES]

@@ -29,6 +29,9 @@ class Words(Hashable, Protocol):
     def compact(self, tx: Transaction, is_first_step: bool) -> bool:
         """A short step of merging the index's parts. Says whether more remain."""
 
+    def begin_search(self, tx: Transaction, parts: Sequence[Query]) -> Sequence[Query]:
+        """Once, before `newest`. Gives the parts as it would like to be asked for them."""
+
     def newest(self, tx: Transaction, sought: Sought) -> Generator[list[int], None, None]:
         """The ids of the entries that match, newest first, a portion at a time."""
 
