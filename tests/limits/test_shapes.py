@@ -38,7 +38,7 @@ def test_the_largest_ordinary_html_is_kept():
 
 @pytest.mark.parametrize("path", ["/threads", "/sessions"])
 def test_deep_json_from_a_client_is_refused(alice, path):
-    deep = b'{"body":' + b"[" * 30_000 + b"]" * 30_000 + b"}"
+    deep = b'{"body":' + b"[" * 99_000 + b"]" * 99_000 + b"}"
     answer = alice.http.post(path, content=deep, headers={"Content-Type": "application/json"})
     assert problem(answer)[:2] == (400, "malformed_request")
 

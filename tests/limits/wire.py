@@ -3,6 +3,7 @@
 import json
 import socket
 import time
+from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPResponse
 
 
@@ -26,10 +27,16 @@ def answer(connection):
 
 def is_cut_off(connection, piece, times, pause=0):
     """Whether the server hangs up before `piece` has been sent that many times."""
-    try:
+
+    def send():
         for _ in range(times):
             connection.sendall(piece)
             time.sleep(pause)
+
+    try:
+        # Newer OpenSSLs keep a thread's failed write, and report it at its next read on any socket.
+        with ThreadPoolExecutor(1) as pool:
+            pool.submit(send).result()
     except TimeoutError:
         raise
     except OSError:
