@@ -91,6 +91,20 @@ def test_peers_are_fetched_blocked_and_forgotten(a, b):
     assert items(a, "/peers") == []
 
 
+def test_steering_a_peer_holds_from_its_very_next_request(a, alice, peer):
+    def post():
+        return peer.post(a, peer.envelope(alice)).status_code
+
+    assert [post(), post()] == [202, 202]
+    a.admin.post("/peers/peer.test/block").raise_for_status()
+    assert post() == 403
+    a.admin.post("/peers/peer.test/unblock").raise_for_status()
+    assert post() == 202
+    a.admin.delete("/peers/peer.test").raise_for_status()
+    assert post() == 202
+    assert [one["domain"] for one in items(a, "/peers")] == ["peer.test"], "it was fetched anew"
+
+
 def test_storage_counts_equal_files_once(a, alice, ann):
     for person, content in [(alice, b"same"), (ann, b"same"), (ann, b"other")]:
         person.upload("file", content)

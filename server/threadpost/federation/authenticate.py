@@ -88,7 +88,7 @@ class Doorkeeper:
 
     async def _find_sender(self, name: str) -> Peer | None:
         try:
-            return await self._db.read(find_allowed_peer, normal_domain(name))
+            return await self._db.recall(find_allowed_peer, normal_domain(name))
         except NotAllowed as error:
             raise refusal("peer_not_allowed", f"{error}.") from None
         except ValueError:

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from threadpost.core.addresses import normal_domain
 from threadpost.core.errors import invalid
 from threadpost.core.prepared import Prepared
+from threadpost.core.remembered import FORGET
 from threadpost.core.schema import among
 from threadpost.core.transaction import Transaction
 from threadpost.peers.tables import blocked_peers
@@ -37,6 +38,7 @@ def _patterns_covering(domain: str) -> list[str]:
 def block(tx: Transaction, pattern: str) -> None:
     unblock(tx, pattern)
     tx.insert(blocked_peers, [{"pattern": _normal_pattern(pattern)}])
+    tx.wake(FORGET)
 
 
 def unblock(tx: Transaction, pattern: str) -> bool:

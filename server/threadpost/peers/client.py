@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 from collections.abc import AsyncIterator, Mapping, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import aiohttp
@@ -116,7 +117,7 @@ class PeerClient:
         seconds: float,
         max_bytes: int,
     ) -> Reply:
-        url = f"https://{host_of(domain)}{path}"
+        url = _url_of(domain, path)
         request = httpx.Request(
             method, url, headers=headers | _HEADERS, content=body, extensions=_CONNECT_TIMEOUT
         )
@@ -127,6 +128,12 @@ class PeerClient:
             raise Unreachable(f"no answer in {seconds:.0f} seconds") from None
         except (httpx.HTTPError, aiohttp.ClientError, OSError) as error:
             raise _explain(error.__cause__ or error) from error
+
+
+@lru_cache(maxsize=256)
+def _url_of(domain: str, path: str) -> httpx.URL:
+    """httpx takes longer to parse one than we take to sign a request."""
+    return httpx.URL(f"https://{host_of(domain)}{path}")
 
 
 async def _read_pieces(body: Sequence[Piece]) -> AsyncIterator[bytes]:

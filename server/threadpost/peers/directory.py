@@ -27,6 +27,7 @@ class NotAllowed(Exception):
 
 
 def find_allowed_peer(tx: Transaction, domain: str) -> Peer:
+    """It is recalled for each request, so whatever changes a pin or adds a block wakes FORGET."""
     if not is_allowed(tx, domain):
         raise NotAllowed(f"{tx.settings.domain} does not exchange mail with {domain}")
     return find_peer(tx, domain)
@@ -45,7 +46,7 @@ class Directory:
 
     async def describe(self, domain: str) -> Peer:
         """From memory while that is fresh. Also raises NotAllowed."""
-        return await self.freshen(await self._db.read(find_allowed_peer, domain))
+        return await self.freshen(await self._db.recall(find_allowed_peer, domain))
 
     async def freshen(self, peer: Peer) -> Peer:
         if peer.is_fresh(self._db.clock.now(), self._db.settings.descriptor_cache_seconds):

@@ -1,12 +1,13 @@
 """What we remember of each peer (4.3)."""
 
 from dataclasses import dataclass, field
-from typing import cast
+from typing import Any, cast
 
 from sqlalchemy import bindparam, select, text
 
 from threadpost.core.clock import HOUR, MINUTE, SECOND
 from threadpost.core.prepared import Prepared
+from threadpost.core.remembered import FORGET
 from threadpost.core.transaction import Row, Transaction
 from threadpost.peers.tables import peers
 from threadpost.protocol.descriptor import KEY_RETIREMENT, Descriptor
@@ -72,8 +73,7 @@ def pin(tx: Transaction, descriptor: Descriptor) -> Peer:
     retired |= {key: known.retired_keys.get(key, tx.now) for key in descriptor.previous_public_keys}
     pinned = {"descriptor": descriptor.model_dump_json(), "retired_keys": retired}
     healthy = {"failed_at": None, "failing_since": None, "not_federated": False}
-    tx.execute(_UPDATE, name=known.domain, fetched_at=tx.now, **pinned, **healthy)
-    return find_peer(tx, known.domain)
+    return _change(tx, known.domain, fetched_at=tx.now, **pinned, **healthy)
 
 
 def note_failure(tx: Transaction, domain: str, *, absent: bool) -> Peer:
@@ -82,17 +82,23 @@ def note_failure(tx: Transaction, domain: str, *, absent: bool) -> Peer:
     since = known.failing_since or tx.now
     out_of_patience = tx.settings.has_registrar and tx.now - since >= _PATIENCE_WITH_A_REGISTRAR
     external = known.pinned is None and (absent or out_of_patience)
-    tx.execute(_UPDATE, name=domain, failed_at=tx.now, failing_since=since, not_federated=external)
-    return find_peer(tx, domain)
+    return _change(tx, domain, failed_at=tx.now, failing_since=since, not_federated=external)
 
 
 def note_written_to(tx: Transaction, domain: str) -> None:
-    tx.execute(_UPDATE, name=domain, written_to=True)
+    _change(tx, domain, written_to=True)
 
 
 def forget(tx: Transaction, domain: str) -> bool:
     """Whether anything was known."""
+    tx.wake(FORGET)
     return bool(tx.execute(peers.delete().where(peers.c.domain == domain)).rowcount)
+
+
+def _change(tx: Transaction, domain: str, **columns: Any) -> Peer:
+    tx.execute(_UPDATE, name=domain, **columns)
+    tx.wake(FORGET)
+    return find_peer(tx, domain)
 
 
 def _lock(tx: Transaction, domain: str) -> Peer:

@@ -5,8 +5,7 @@ stalls every request. So libsodium is called through PyNaCl's binding, on one bu
 """
 
 import base64
-import mmap
-import os
+import io
 import secrets
 import shutil
 from collections.abc import Iterable, Sized
@@ -70,10 +69,10 @@ def sign(key: SigningKey, version: str, sender: str, now: int, *body: Piece) -> 
     """The headers of one attempt."""
     date = formatdate(now // SECOND, usegmt=True)
     headers = SignedHeaders(version, sender, secrets.token_urlsafe(16), date)
-    signed = _lay_out(bytes(SIGNATURE_BYTES), headers, sum(map(len, body)))
+    signed = _lay_out(bytes(SIGNATURE_BYTES), headers)
     for piece in body:
         signed.write(bytes(piece))
-    whole, secret = ffi.from_buffer(signed), bytes(key) + bytes(key.verify_key)
+    whole, secret = ffi.from_buffer(signed.getbuffer()), bytes(key) + bytes(key.verify_key)
     lib.crypto_sign(whole, ffi.NULL, whole + SIGNATURE_BYTES, len(whole) - SIGNATURE_BYTES, secret)
     return {
         "Content-Type": "application/json; charset=utf-8",
@@ -81,7 +80,7 @@ def sign(key: SigningKey, version: str, sender: str, now: int, *body: Piece) -> 
         "X-Federation-Version": version,
         "X-Federation-Sender": sender,
         "X-Federation-Nonce": headers.nonce,
-        "X-Federation-Signature": encode_tagged(signed[:SIGNATURE_BYTES]),
+        "X-Federation-Signature": encode_tagged(ffi.unpack(whole, SIGNATURE_BYTES)),
     }
 
 
@@ -89,20 +88,19 @@ def read_if_signed(
     public_keys: Iterable[str], signature: bytes, headers: SignedHeaders, body: IO[bytes]
 ) -> memoryview | None:
     """All of `body`, if one of the keys signed it."""
-    signed = _lay_out(signature, headers, body.seek(0, os.SEEK_END))
+    signed = _lay_out(signature, headers)
     start = signed.tell()
     body.seek(0)
     shutil.copyfileobj(body, signed)
-    whole = ffi.from_buffer(signed)
+    whole = ffi.from_buffer(signed.getbuffer())
     for key in public_keys:
         if lib.crypto_sign_open(ffi.NULL, ffi.NULL, whole, len(whole), decode_tagged(key, 32)) == 0:
-            return memoryview(signed)[start:]
+            return signed.getbuffer()[start:]
     return None
 
 
-def _lay_out(signature: bytes, headers: SignedHeaders, body_size: int) -> mmap.mmap:
+def _lay_out(signature: bytes, headers: SignedHeaders) -> io.BytesIO:
     """A signed message as libsodium has it, positioned where its body goes."""
-    head = signature + bytes(headers)
-    signed = mmap.mmap(-1, len(head) + body_size, mmap.MAP_PRIVATE)
-    signed.write(head)
+    signed = io.BytesIO()
+    signed.write(signature + bytes(headers))
     return signed
