@@ -13,6 +13,8 @@ from threadpost.core import confined
 def work(text):
     while text == "spin":
         pass
+    if text == "refuse":
+        raise ValueError("is not welcome")
     return str(len(bytes(1 << 30)) if text == "grow" else os.getpid()) + text
 
 confined._CPU_SECONDS, confined._IDLE_SECONDS = 0.2, float(os.environ["IDLE_SECONDS"])
@@ -42,6 +44,13 @@ def test_a_text_past_a_limit_fails_alone(run, text):
     with pytest.raises(TooCostly):
         run(text)
     assert run("next").endswith("next")
+
+
+def test_a_refusal_keeps_its_words_and_its_child(run):
+    child = run("")
+    with pytest.raises(ValueError, match=r"^is not welcome$"):
+        run("refuse")
+    assert run("") == child
 
 
 def test_a_child_that_has_idled_is_replaced(run, monkeypatch):

@@ -22,6 +22,12 @@ def test_costly_html_is_refused_to_its_author(alice, ann, shape):
     assert (status, field) == (422, "body_html")
 
 
+@pytest.mark.parametrize("depth", [401, 50_000])
+def test_html_that_is_too_deep_is_called_so_at_any_size(alice, ann, depth):
+    new = {"to": [ann.address], "body": "Hello", "body_html": "<div>" * depth}
+    assert "nested more than 400 deep" in alice.http.post("/threads", json=new).json()["detail"]
+
+
 def test_a_peers_costly_html_is_dropped_and_its_text_kept(a, alice, peer):
     envelope = peer.envelope(alice, body="Hello")
     envelope["message"]["body_html"] = REOPENED

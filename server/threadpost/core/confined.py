@@ -18,6 +18,7 @@ _CPU_SECONDS = 3
 _MEMORY_BYTES = 512 << 20
 _IDLE_SECONDS = 30
 _IDLED, _REFUSED = 0, 3
+_RESULT, _COMPLAINT = "+", "-"  # the first character of an answer
 _PAST_A_LIMIT = (_REFUSED, -signal.SIGPROF, -signal.SIGABRT)  # Rust aborts when out of memory
 
 
@@ -34,15 +35,18 @@ class Confined:
             self._places.put(None)
 
     def __call__(self, text: str) -> str:
-        """Blocks. An OSError is no fault of the text, and is worth another try."""
+        """Blocks. A ValueError is the function's own. An OSError is no fault of the text, and is
+        worth another try."""
         child, reusable = self._places.get(), None
         try:
-            while child is None or (result := child.ask(text)) is None:
+            while child is None or (answer := child.ask(text)) is None:
                 child = _Child(self._command)
             reusable = child  # never one that was interrupted: its answer would go to the next text
-            return result
         finally:
             self._places.put(reusable)
+        if answer.startswith(_COMPLAINT):
+            raise ValueError(answer[1:])
+        return answer[1:]
 
 
 class _Child:
@@ -74,7 +78,9 @@ def serve(work: Callable[[str], str]) -> NoReturn:
         text = _read(sys.stdin.buffer)
         signal.setitimer(signal.ITIMER_PROF, _CPU_SECONDS)  # unhandled, its signal ends us
         try:
-            _write(sys.stdout.buffer, work(text))
+            _write(sys.stdout.buffer, _RESULT + work(text))
+        except ValueError as error:
+            _write(sys.stdout.buffer, _COMPLAINT + str(error))
         except BaseException:  # a panic in Rust is no Exception
             sys.exit(_REFUSED)
     sys.exit(_IDLED)

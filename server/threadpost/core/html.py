@@ -64,6 +64,8 @@ _CLEANER = nh3.Cleaner(
 
 def _is_plainly_too_deep(html: str) -> bool:
     """A guess, for a quick and clear refusal. What fools it meets the other limits."""
+    if html.count("<") <= MAX_DEPTH:
+        return False
     depth = 0
     still_open: dict[str, int] = {}
     for tag in _TAG.finditer(html):
@@ -87,8 +89,6 @@ def sanitize(html: str | None) -> str | None:
 
 def clean(html: str) -> str | None:
     """Raises ValueError past a limit. Slow: call it off the event loop."""
-    if _is_plainly_too_deep(html):
-        raise ValueError(f"is nested more than {MAX_DEPTH} deep")
     is_small = len(html) <= _SMALL_LENGTH and len(html) * html.count("<") <= _SMALL_WORK
     try:
         return (_clean_here(html) if is_small else _clean_in_a_child(html)) or None
@@ -97,6 +97,8 @@ def clean(html: str) -> str | None:
 
 
 def _clean_here(html: str) -> str:
+    if _is_plainly_too_deep(html):
+        raise ValueError(f"is nested more than {MAX_DEPTH} deep")
     cleaned = _CLEANER.clean(html)
     if len(cleaned) > _MOST_GROWTH * max(len(html), 1024):
         raise TooCostly
