@@ -9,7 +9,7 @@ added them fails for good, whatever follows would be accepted there and never se
 does follow, a stand-in goes out: that same message as a notice, with its change and no content.
 """
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, Literal
 
 from msgspec import Struct
@@ -45,6 +45,9 @@ class Delivery(Struct):
 
 _SELECT = select(*(deliveries.c[name] for name in Delivery.__struct_fields__))
 _OF_MESSAGES = Prepared(_SELECT.where(among(deliveries.c.message_id, "ids")))
+_TO_PEERS = Prepared(
+    _SELECT.where(among(deliveries.c.message_id, "ids"), among(deliveries.c.destination, "peers"))
+)
 _WRITTEN_HERE = (
     select(messages.c.id, messages.c.sender, messages.c.notice, messages.c.size)
     .add_columns(messages.c.federation_id, messages.c.author_id, messages.c.change)
@@ -75,6 +78,15 @@ _OWN_MESSAGE = select(
 def find_deliveries(tx: Transaction, message_ids: list[int]) -> list[Delivery]:
     rows = tx.all(_OF_MESSAGES, ids=message_ids) if message_ids else []
     return [Delivery(*row) for row in rows]
+
+
+def find_deliveries_of(tx: Transaction, jobs: Sequence[Job]) -> list[Delivery]:
+    """One for each job. A message may have a hundred others, each with a lane of its own."""
+    keys = [(job.payload["message"], str(job.peer)) for job in jobs]
+    ids, peers = list({key for key, _ in keys}), list({peer for _, peer in keys})
+    rows = tx.all(_TO_PEERS, ids=ids, peers=peers)
+    found = {(row.message_id, row.destination): Delivery(*row) for row in rows}
+    return [found[key] for key in keys]
 
 
 class Dispatch:

@@ -11,7 +11,7 @@ from threadpost.outbox.outcomes import Outcome, Report, Verdict
 from threadpost.protocol.roster import Change
 from threadpost.threads.bounce import Failure, bounce
 from threadpost.threads.conversation import MAIL, Conversation
-from threadpost.threads.deliveries import Delivery, find_deliveries
+from threadpost.threads.deliveries import Delivery, find_deliveries_of
 from threadpost.threads.ledger import Ledger, open_ledger
 from threadpost.threads.write import write
 
@@ -64,11 +64,9 @@ def open_cases(
     """Each delivery is saved with the ledger, and its author's clients hear that it changed."""
     opened = ledger.open_rows(job.payload["thread"] for job, _ in reports)
     conversations = {conversation.id: conversation for conversation in opened}
-    found = find_deliveries(ledger.tx, [job.payload["message"] for job, _ in reports])
-    deliveries = {(one.message_id, one.destination): one for one in found}
-    for job, outcome in reports:
+    deliveries = find_deliveries_of(ledger.tx, [job for job, _ in reports])
+    for (job, outcome), delivery in zip(reports, deliveries, strict=True):
         conversation = conversations[job.payload["thread"]]
-        delivery = deliveries[job.payload["message"], str(job.peer)]
         ledger.dispatch.changed.append(delivery)
         if author_id := job.payload["author"]:
             kind = f"{conversation.face.message_noun}.updated"
