@@ -14,7 +14,7 @@ from queue import LifoQueue
 from typing import IO, NoReturn, cast
 
 _CHILDREN = 2
-_CPU_SECONDS = 3
+_CPU_SECONDS = 5
 _MEMORY_BYTES = 512 << 20
 _IDLE_SECONDS = 30
 _IDLED, _REFUSED = 0, 3
