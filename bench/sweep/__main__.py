@@ -21,7 +21,7 @@ parser.add_argument("--postgres", action="store_true", help="in place of SQLite"
 parser.add_argument("--folder", type=Path, default=Path("/var/tmp/threadpost-sweep"))
 parser.add_argument("--messages", type=int, default=1_000_000, help="in the large set")
 parser.add_argument("--only", default="", help="the routes that match this regular expression")
-parser.add_argument("--rounds", type=int, default=50, help="each calls a route twice on each set")
+parser.add_argument("--rounds", type=int, default=150, help="each calls a route twice on each set")
 parser.add_argument("--slow-too", action="store_true", help="also backup, import and the like")
 options = parser.parse_args()
 
