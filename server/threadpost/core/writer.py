@@ -40,6 +40,17 @@ class _Work:
     result: Any = None
     error: Exception | None = None
 
+    def give_answer(self) -> None:
+        answer, error = self.answer, self.error
+        # The error's traceback leads back here. In a cycle, the item would wait for the collector.
+        del self.answer, self.error
+        if answer.cancelled():
+            return
+        if error is None:
+            answer.set_result(self.result)
+        else:
+            answer.set_exception(error)
+
 
 @dataclass(slots=True)
 class _Group:
@@ -166,12 +177,7 @@ class Writer:
         self._on_commit(group.topics)
         for work in group.work:
             self._under_way.discard(work.action)
-            if work.answer.cancelled():
-                continue
-            if work.error is None:
-                work.answer.set_result(work.result)
-            else:
-                work.answer.set_exception(work.error)
+            work.give_answer()
         self._idle_threads += 1
         self._start_gathering()
 

@@ -26,17 +26,16 @@ class Post(NamedTuple):
 
     sender: str
     nonce: str
-    items: Sequence[Unpacked | Problem]
+    items: Sequence[Unpacked | Answer]
 
 
-def accept_all(tx: Transaction, posts: list[Post]) -> list[list[Answer] | Problem]:
+def accept_all(tx: Transaction, posts: list[Post]) -> list[list[Answer] | Answer]:
     """For each request, an answer to each envelope, or the refusal of the whole."""
     replays = [_find_replay(tx, post) for post in posts]
     fresh = [post for post, replay in zip(posts, replays, strict=True) if replay is None]
     answers = iter(_Desk(tx, _unpacked(fresh)).answer_all())
-    results: list[list[Answer] | Problem] = [
-        replay
-        or [refused(one) if isinstance(one, Problem) else next(answers) for one in post.items]
+    results: list[list[Answer] | Answer] = [
+        replay or [one if isinstance(one, Answer) else next(answers) for one in post.items]
         for post, replay in zip(posts, replays, strict=True)
     ]
     release_unattached(tx, [file for one in _unpacked(posts) for file in one.arrival.files])
@@ -47,11 +46,11 @@ def _unpacked(posts: list[Post]) -> list[Unpacked]:
     return [item for post in posts for item in post.items if isinstance(item, Unpacked)]
 
 
-def _find_replay(tx: Transaction, post: Post) -> Problem | None:
+def _find_replay(tx: Transaction, post: Post) -> Answer | None:
     try:
         use_nonce(tx, post.sender, post.nonce)
     except Problem as replay:
-        return replay
+        return refused(replay)
     return None
 
 

@@ -49,6 +49,6 @@ async def _receive(request: Request, *, is_batch: bool) -> Answer:
         if db.settings.registrar:
             items = [await with_resolved(db, request.app.state.directory, one) for one in items]
         answers = await db.write_together(accept_all, Post(sender, signed.nonce, items))
-    if isinstance(answers, Problem):
-        raise answers
+    if isinstance(answers, Answer):
+        return answers
     return Answer(200, {"results": [one._asdict() for one in answers]}) if is_batch else answers[0]

@@ -17,7 +17,7 @@ from threadpost.files.store import BlobStore
 from threadpost.peers.directory import Directory
 from threadpost.peers.inbound import Arrival, InboundKind
 from threadpost.peers.pins import Peer
-from threadpost.protocol.answers import refusal
+from threadpost.protocol.answers import Answer, refusal, refused
 from threadpost.protocol.descriptor import VERSIONS
 from threadpost.protocol.envelope import MAX_BATCH, Envelope
 from threadpost.protocol.wire import read_json, read_model
@@ -37,39 +37,42 @@ class _Checked(NamedTuple):
 
 async def unpack(
     db: Database, store: BlobStore, request: SignedRequest, *, is_batch: bool
-) -> list[Unpacked | Problem]:
-    """One item for each envelope. Raises a refusal when the body as a whole is at fault."""
+) -> list[Unpacked | Answer]:
+    """One item for each envelope. Raises a refusal when the body as a whole is at fault.
+
+    An envelope's refusal is kept as an answer: an exception's traceback would keep the body alive.
+    """
     checked = await in_proportion(len(request.body), _check_all, db.settings, request, is_batch)
     good = [one for one in checked if isinstance(one, _Checked)]
     files = iter(await stage_all(db, store, [file for one in good for file in one.files]))
     return [
-        one if isinstance(one, Problem) else await _make_ready(request.peer, one, files)
+        one if isinstance(one, Answer) else await _make_ready(request.peer, one, files)
         for one in checked
     ]
 
 
 async def with_resolved(
-    db: Database, directory: Directory, item: Unpacked | Problem
-) -> Unpacked | Problem:
+    db: Database, directory: Directory, item: Unpacked | Answer
+) -> Unpacked | Answer:
     """A Registrar asks its peers about External recipients before the writer is involved."""
-    if isinstance(item, Problem):
+    if isinstance(item, Answer):
         return item
     try:
         return item._replace(arrival=await resolve_recipients(db, directory, item.arrival))
     except Problem as problem:
-        return problem
+        return refused(problem)
 
 
 def _check_all(
     settings: Settings, request: SignedRequest, is_batch: bool
-) -> list[_Checked | Problem]:
+) -> list[_Checked | Answer]:
     document = read_json(request.body)
-    checked: list[_Checked | Problem] = []
+    checked: list[_Checked | Answer] = []
     for one in _envelopes_of_batch(document) if is_batch else [document]:
         try:
             checked.append(_check(settings, request.peer.domain, one))
         except Problem as problem:
-            checked.append(problem)
+            checked.append(refused(problem))
     return checked
 
 

@@ -1,13 +1,12 @@
 """Request signatures (6.1, 6.2).
 
 PyNaCl's classes copy a message several times while they hold Python's lock, which for a large file
-stalls every request. So libsodium is called through PyNaCl's binding, on one buffer, in place.
+stalls every request. So libsodium is called through PyNaCl's binding, on one buffer, in place:
+the signature, and then what it signs.
 """
 
 import base64
-import io
 import secrets
-import shutil
 from collections.abc import Iterable, Sized
 from datetime import UTC
 from email.utils import formatdate, parsedate_to_datetime
@@ -24,6 +23,7 @@ MAX_NONCE_LENGTH = 64
 SIGNATURE_BYTES = 64
 
 _PREFIX = "ed25519:"
+_PIECE_BYTES = 64 * 1024
 
 
 class Piece(Sized, SupportsBytes, Protocol):
@@ -69,10 +69,10 @@ def sign(key: SigningKey, version: str, sender: str, now: int, *body: Piece) -> 
     """The headers of one attempt."""
     date = formatdate(now // SECOND, usegmt=True)
     headers = SignedHeaders(version, sender, secrets.token_urlsafe(16), date)
-    signed = _lay_out(bytes(SIGNATURE_BYTES), headers)
-    for piece in body:
-        signed.write(bytes(piece))
-    whole, secret = ffi.from_buffer(signed.getbuffer()), bytes(key) + bytes(key.verify_key)
+    signed = bytearray(SIGNATURE_BYTES)
+    for piece in (headers, *body):
+        signed += bytes(piece)
+    whole, secret = ffi.from_buffer(signed), bytes(key) + bytes(key.verify_key)
     lib.crypto_sign(whole, ffi.NULL, whole + SIGNATURE_BYTES, len(whole) - SIGNATURE_BYTES, secret)
     return {
         "Content-Type": "application/json; charset=utf-8",
@@ -80,7 +80,7 @@ def sign(key: SigningKey, version: str, sender: str, now: int, *body: Piece) -> 
         "X-Federation-Version": version,
         "X-Federation-Sender": sender,
         "X-Federation-Nonce": headers.nonce,
-        "X-Federation-Signature": encode_tagged(ffi.unpack(whole, SIGNATURE_BYTES)),
+        "X-Federation-Signature": encode_tagged(bytes(signed[:SIGNATURE_BYTES])),
     }
 
 
@@ -88,19 +88,13 @@ def read_if_signed(
     public_keys: Iterable[str], signature: bytes, headers: SignedHeaders, body: IO[bytes]
 ) -> memoryview | None:
     """All of `body`, if one of the keys signed it."""
-    signed = _lay_out(signature, headers)
-    start = signed.tell()
+    signed = bytearray(signature + bytes(headers))
+    start = len(signed)
     body.seek(0)
-    shutil.copyfileobj(body, signed)
-    whole = ffi.from_buffer(signed.getbuffer())
+    while piece := body.read(_PIECE_BYTES):
+        signed += piece
+    whole = ffi.from_buffer(signed)
     for key in public_keys:
         if lib.crypto_sign_open(ffi.NULL, ffi.NULL, whole, len(whole), decode_tagged(key, 32)) == 0:
-            return signed.getbuffer()[start:]
+            return memoryview(signed)[start:]
     return None
-
-
-def _lay_out(signature: bytes, headers: SignedHeaders) -> io.BytesIO:
-    """A signed message as libsodium has it, positioned where its body goes."""
-    signed = io.BytesIO()
-    signed.write(signature + bytes(headers))
-    return signed
