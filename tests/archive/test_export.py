@@ -1,8 +1,11 @@
 import mailbox
+import re
 
 from tests.support.installation import Installation
 from tests.support.letters import WITH_FILES, letter, mbox
 from tests.support.machine import eventually
+from threadpost.files.store import open_blob_store
+from threadpost.mailbox.archive.exporting import as_mbox, list_exportable
 
 THREAD = "subject snippet folder unread starred muted labels message_count members last_sender"
 MESSAGE = "sender body body_html sent_at unread"
@@ -59,3 +62,17 @@ def test_export_then_import_gives_the_same_mailbox(a, b, alice, ann, bring, tmp_
     assert contents(heir) == before
     assert heir.counts() == alice.counts()
     assert bring(alice, path) == bring(heir, path) == (0, [])
+
+
+def test_large_and_small_messages_keep_their_order_and_a_deleted_one_is_left_out(a, alice):
+    bodies = ["x " * 50_000 if number % 50 == 7 else "x" for number in range(120)]
+    threads = [alice.write(alice, subject=str(at), body=body) for at, body in enumerate(bodies)]
+    with a.db.snapshot() as tx:
+        ids = list_exportable(tx, alice.account.id)
+    entries = as_mbox(a.db, open_blob_store(a.db.settings), alice.account.id, ids)
+    first = next(entries)
+    for deleted in (57, 110):
+        alice.call("DELETE", f"/threads/{threads[deleted]}")
+
+    subjects = re.findall(rb"^Subject: (\d+)$", b"".join([first, *entries]), re.MULTILINE)
+    assert [*map(int, subjects)] == [number for number in range(120) if number not in (57, 110)]

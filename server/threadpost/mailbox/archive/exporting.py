@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from email.message import EmailMessage
 from email.policy import SMTPUTF8
 from email.utils import format_datetime, quote
@@ -15,6 +15,7 @@ from sqlalchemy import bindparam, select
 from threadpost.core.clock import to_datetime
 from threadpost.core.database import Database
 from threadpost.core.prepared import Prepared
+from threadpost.core.schema import among
 from threadpost.core.transaction import Row, Transaction
 from threadpost.files.holds import File, files_held_by
 from threadpost.files.names import BINARY
@@ -31,22 +32,26 @@ _POLICY = SMTPUTF8.clone(linesep="\n", refold_source="none")
 _FROM_LINE = re.compile(rb"^(>*From )", re.MULTILINE)
 _GMAIL_FOLDERS = {"inbox": "Inbox", "archive": "Archived", "trash": "Trash", "spam": "Spam"}
 
-_EXPORTABLE = (
+_is_theirs = (views.c.account_id == bindparam("account_id")) & is_visible
+_is_exportable = _is_theirs & ~messages.c.notice & ~messages.c.erased
+_IN_ORDER = (
     select(messages.c.id)
     .select_from(views.join(threads).join(messages))
-    .where(views.c.account_id == bindparam("account_id"), is_visible)
-    .where(~messages.c.notice, ~messages.c.erased)
+    .where(_is_exportable, threads.c.kind.in_(MAILBOX_KINDS))
+    .order_by(views.c.active_at, views.c.thread_id)
+    .order_by(messages.c.second, messages.c.federation_id, messages.c.origin)
 )
-_IN_ORDER = _EXPORTABLE.where(threads.c.kind.in_(MAILBOX_KINDS)).order_by(
-    views.c.active_at,
-    views.c.thread_id,
-    messages.c.second,
-    messages.c.federation_id,
-    messages.c.origin,
+# The sum keeps the planner from starting at the account's views.
+_WHOLE = (
+    select(messages, threads.c.kind)
+    .select_from(messages.join(threads).join(views, views.c.thread_id == messages.c.thread_id + 0))
+    .where(_is_exportable, among(messages.c.id, "ids"))
 )
-_MESSAGE = Prepared(
-    _EXPORTABLE.with_only_columns(messages, threads.c.kind).where(messages.c.id == bindparam("id"))
-)
+_OF_ANY_SIZE = Prepared(_WHOLE)
+_SMALL = Prepared(_WHOLE.where(messages.c.size <= 64 * 1024))
+_READ_AT_ONCE = 100
+
+_Held = tuple[Seat, Row, list[File]]
 
 
 def list_exportable(tx: Transaction, account_id: int) -> list[int]:
@@ -55,21 +60,33 @@ def list_exportable(tx: Transaction, account_id: int) -> list[int]:
 
 
 def as_mbox(
-    db: Database, store: BlobStore, account_id: int, message_ids: Iterable[int]
+    db: Database, store: BlobStore, account_id: int, message_ids: Sequence[int]
 ) -> Iterator[bytes]:
     """One message at a time, with no transaction left open for a slow reader. It blocks."""
-    for message_id in message_ids:
-        with db.snapshot() as tx:
-            row = tx.first(_MESSAGE, account_id=account_id, id=message_id)
-            if row is None:  # deleted meanwhile
-                continue
-            seat = find_seats(tx, account_id, [row.thread_id])[row.thread_id]
-            files = files_held_by(tx, MESSAGE, [row.id])[row.id] if row.has_files else []
+    for seat, row, files in _read_in_order(db, account_id, message_ids):
         email = _as_email(seat, row, _stamp(seat, row, files))
         for file in files:
             _attach(email, file, b"".join(store.read(file.key, 0, file.size)))
         separator = f"From MAILER-DAEMON {to_datetime(row.sent_at).ctime()}\n".encode()
         yield separator + _FROM_LINE.sub(rb">\1", email.as_bytes()) + b"\n"
+
+
+def _read_in_order(db: Database, account_id: int, message_ids: Sequence[int]) -> Iterator[_Held]:
+    """Small messages are read together, and large ones alone. One deleted meanwhile is left out."""
+    for start in range(0, len(message_ids), _READ_AT_ONCE):
+        some = message_ids[start : start + _READ_AT_ONCE]
+        small = _read(db, account_id, _SMALL, some)
+        for key in some:
+            if held := small.get(key) or _read(db, account_id, _OF_ANY_SIZE, [key]).get(key):
+                yield held
+
+
+def _read(db: Database, account_id: int, query: Prepared, ids: Sequence[int]) -> dict[int, _Held]:
+    with db.snapshot() as tx:
+        rows = tx.all(query, account_id=account_id, ids=ids)
+        seats = find_seats(tx, account_id, list({row.thread_id for row in rows}))
+        files = files_held_by(tx, MESSAGE, [row.id for row in rows if row.has_files])
+    return {row.id: (seats[row.thread_id], row, files.get(row.id, [])) for row in rows}
 
 
 def _as_email(seat: Seat, row: Row, stamp: Stamp) -> EmailMessage:
