@@ -76,3 +76,16 @@ def test_large_and_small_messages_keep_their_order_and_a_deleted_one_is_left_out
 
     subjects = re.findall(rb"^Subject: (\d+)$", b"".join([first, *entries]), re.MULTILINE)
     assert [*map(int, subjects)] == [number for number in range(120) if number not in (57, 110)]
+
+
+def test_a_file_that_is_erased_during_an_export_does_not_break_it(network, a, alice):
+    alice.write(alice)
+    doomed = alice.write(alice, attachments=[alice.upload("plan.txt", b"Plan")["id"]])
+    with a.db.snapshot() as tx:
+        ids = list_exportable(tx, alice.account.id)
+    entries = as_mbox(a.db, open_blob_store(a.db.settings), alice.account.id, ids)
+    next(entries)
+    alice.call("DELETE", f"/threads/{doomed}")
+    network.drain()
+
+    assert list(entries) == []

@@ -10,7 +10,7 @@ from email.utils import format_datetime, quote
 from typing import Any, cast
 from uuid import UUID, uuid5
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import and_, bindparam, select
 
 from threadpost.core.clock import to_datetime
 from threadpost.core.database import Database
@@ -32,8 +32,12 @@ _POLICY = SMTPUTF8.clone(linesep="\n", refold_source="none")
 _FROM_LINE = re.compile(rb"^(>*From )", re.MULTILINE)
 _GMAIL_FOLDERS = {"inbox": "Inbox", "archive": "Archived", "trash": "Trash", "spam": "Spam"}
 
-_is_theirs = (views.c.account_id == bindparam("account_id")) & is_visible
-_is_exportable = _is_theirs & ~messages.c.notice & ~messages.c.erased
+_is_exportable = and_(
+    views.c.account_id == bindparam("account_id"),
+    is_visible,
+    ~messages.c.notice,
+    ~messages.c.erased,
+)
 _IN_ORDER = (
     select(messages.c.id)
     .select_from(views.join(threads).join(messages))
@@ -48,7 +52,8 @@ _WHOLE = (
     .where(_is_exportable, among(messages.c.id, "ids"))
 )
 _OF_ANY_SIZE = Prepared(_WHOLE)
-_SMALL = Prepared(_WHOLE.where(messages.c.size <= 64 * 1024))
+# A message with files is read just before their bytes, which go when it is deleted.
+_SMALL = Prepared(_WHOLE.where(messages.c.size <= 64 * 1024, ~messages.c.has_files))
 _READ_AT_ONCE = 100
 
 _Held = tuple[Seat, Row, list[File]]
